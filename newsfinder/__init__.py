@@ -1,0 +1,50 @@
+"""Give it a place, get that place's news. The names in `__all__` are the public library."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from newsfinder.errors import InputError, NewsfinderError
+from newsfinder.items import Article, Link, Sitemap, Station
+
+if TYPE_CHECKING:
+    from newsfinder.directory.select import stations_near
+    from newsfinder.extraction import extract
+    from newsfinder.finder import find
+    from newsfinder.heuristics.url_rank import rank_url
+    from newsfinder.newsroom import Newsroom
+    from newsfinder.parse.feeds import parse_feed
+    from newsfinder.parse.sitemaps import parse_sitemap
+
+__version__ = "1.0.0"
+__all__ = [
+    "Article",
+    "InputError",
+    "Link",
+    "NewsfinderError",
+    "Newsroom",
+    "Sitemap",
+    "Station",
+    "extract",
+    "find",
+    "parse_feed",
+    "parse_sitemap",
+    "rank_url",
+    "stations_near",
+]
+
+# Loaded on first use, so that importing the package stays cheap.
+_MODULES = {
+    "Newsroom": "newsroom",
+    "extract": "extraction",
+    "find": "finder",
+    "parse_feed": "parse.feeds",
+    "parse_sitemap": "parse.sitemaps",
+    "rank_url": "heuristics.url_rank",
+    "stations_near": "directory.select",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'newsfinder' has no attribute {name!r}")
+    return getattr(import_module(f"newsfinder.{_MODULES[name]}"), name)

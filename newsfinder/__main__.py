@@ -1,0 +1,3 @@
+from newsfinder.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""newscrawler.cfg and input_data.hjson, read once into typed values."""

@@ -1,0 +1,1 @@
+"""The station directory: its three layers, and the stations of a region."""

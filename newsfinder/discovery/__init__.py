@@ -1,0 +1,1 @@
+"""Which source to read next, which link to fetch, and when: decisions with no I/O."""

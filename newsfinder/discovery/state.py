@@ -1,0 +1,48 @@
+"""What is remembered of a station between runs."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+# Cheapest first: what a request to each says about how many stories.
+SOURCE_KINDS = ("feed", "news_sitemap", "sitemap", "social", "section", "homepage")
+
+
+@dataclass(slots=True)
+class Source:
+    """An address that lists a station's stories."""
+
+    url: str
+    kind: str
+    by_user: bool = False  # added or imported by the user: always read, and never dropped by discovery
+    parent: str | None = None  # the index that lists this sitemap
+    needed: bool = False  # it has listed stories that cheaper sources missed while they seemed complete
+    covers: bool = False  # at its last reading it reached back to the visit before
+    etag: str | None = None
+    last_modified: str | None = None
+    read_at: datetime | None = None
+    fully_read_at: datetime | None = None  # last answered with a body rather than 304
+    newest: datetime | None = None  # its newest entry
+    pace: float | None = None  # seconds between its entries
+    failures: int = 0
+
+
+@dataclass(slots=True)
+class SiteState:
+    key: str  # Station.key
+    home: str | None = None  # where its address led, after redirects
+    same_as: str | None = None  # the key of another entry that turned out to be this same site
+    status: str = "new"  # new, ok, dead, parked, refused, waiting
+    reason: str | None = None  # why it is not ok, or why it gives less than it might
+    failures: int = 0
+    retry_at: datetime | None = None  # not to be asked before then
+    platform: str | None = None
+    needs_browser: bool = False
+    pages_refused_at: datetime | None = None
+    discovered_at: datetime | None = None
+    visited_at: datetime | None = None
+    last_story_at: datetime | None = None
+    # Every story published between these two has been dealt with, by crawls that asked for `covered_for`.
+    covered_from: datetime | None = None
+    covered_to: datetime | None = None
+    covered_for: str | None = None
+    sources: list[Source] = field(default_factory=list)

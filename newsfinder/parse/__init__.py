@@ -1,0 +1,1 @@
+"""Bytes in, values out: feeds, sitemaps, links, pages and dates."""

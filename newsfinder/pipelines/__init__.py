@@ -1,0 +1,1 @@
+"""The stages between a found page and a line of output, one job each."""

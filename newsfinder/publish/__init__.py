@@ -1,0 +1,1 @@
+"""Stories on their way out: JSON Lines, CSV, RSS and announcements."""

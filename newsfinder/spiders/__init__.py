@@ -1,0 +1,1 @@
+"""The ways of finding pages. Each is thin: the work of a visit is in newsfinder.crawl."""
