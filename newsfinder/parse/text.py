@@ -1,0 +1,43 @@
+"""One line of plain text, from the HTML or escaped text that feeds and metadata carry."""
+
+import re
+from html import unescape
+
+_INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|mark|nobr|q|s|small|span|strike|strong|sub|sup|time|tt|u|wbr"
+_BLOCK = (
+    "article|aside|audio|blockquote|body|br|button|caption|center|dd|div|dl|dt|embed|figcaption|figure|footer|form"
+    "|h[1-6]|head|header|hr|html|iframe|img|input|label|li|link|meta|nav|noscript|object|ol|p|param|path|picture"
+    "|pre|section|source|svg|table|tbody|td|th|thead|tr|ul|video"
+)
+# Only what is surely markup goes, so "a < b" and "<Untitled>" stay. No pattern reads past the next "<" and then
+# fails, which keeps the time linear.
+_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b[^<>]*+>.*?(?:</\1\s*+>|\Z)|<!\[CDATA\[|\]\]>", re.I | re.S)
+_INLINE_TAG = re.compile(rf"</?(?:{_INLINE})(?:\s[^<>]*+|/)?>", re.I)
+_OTHER_TAG = re.compile(
+    rf"</?(?:{_BLOCK})(?:\s[^<>]*+|/)?>|</[a-z][\w:-]*+>|<[a-z][\w:-]*+\s++[\w:-]++=[^<>]*+(?:>|\Z)|<o:p>", re.I
+)
+# Without its semicolon it is no entity: "R&D&copy" and "?a=1&region=2" are text.
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+
+
+def plain(markup: str) -> str:
+    """The words of `markup`, without tags, entities or runs of white space."""
+    text = markup
+    for _ in range(2):  # publishers often escape what was escaped already
+        if "<" in text:
+            text = _OTHER_TAG.sub(" ", _INLINE_TAG.sub("", _UNSEEN.sub("", text)))
+        if "&" not in text:
+            break
+        text = decode_entities(text)
+    return one_line(text)
+
+
+def decode_entities(text: str) -> str:
+    """`text` with HTML's named and numbered characters spelt out."""
+    return _ENTITY.sub(lambda found: unescape(found[0]), text)
+
+
+def one_line(text: str) -> str:
+    """`text` without control characters or runs of white space."""
+    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
