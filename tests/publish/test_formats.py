@@ -60,8 +60,7 @@ def test_a_line_has_every_field_in_order_and_readable_text():
     assert json.loads(data)["published"] == "2026-03-02T09:30:00-08:00"
 
 
-@pytest.mark.parametrize("name", TITLES)
-@given(text=ANY_TEXT)
+@given(name=st.sampled_from(list(TITLES)), text=ANY_TEXT)
 def test_any_crawled_characters_give_a_readable_file(name, text):
     odd = story(title=f"a{text}", summary=text, image=f"https://a.example/{text}", tags=[text], station=text)
     assert len(TITLES[name](export(name, [odd, story()]))) == 2
