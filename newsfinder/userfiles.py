@@ -90,7 +90,8 @@ def read_hjson(path: Path) -> Any:
     try:
         return hjson.loads(text + "\n", object_pairs_hook=unique)
     except hjson.HjsonDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
+        hint = "look for an unclosed bracket or quote; text without quotes runs to the end of its line"
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}; {hint}") from None
     except IndexError:  # how the library meets the end of the file inside /* or '''
         raise InputError(f"{path}: a comment or a quotation is never closed") from None
     except RecursionError:
@@ -135,7 +136,7 @@ class _Header:
 
 
 def _fold(title: str) -> str:
-    return re.sub(r"\(.*\)|[\W_]+", "", title.casefold())
+    return re.sub(r"\(.*\)|[\W_]", "", title.casefold())
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

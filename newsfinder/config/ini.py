@@ -9,12 +9,12 @@ from newsfinder.errors import InputError
 from newsfinder.userfiles import read_text
 
 _SECTION = re.compile(r"\[\s*(\w[\w .-]*?)\s*\]\s*(?:[#;].*)?")
-_KEY = re.compile(r"(\w+)\s*[=:]")
+_KEY = re.compile(r"(\w+)\s*(?:=|:(?!//))")
 
 
 def read_ini(path: Path) -> dict[str, dict[str, Entry]]:
     """Section -> key in lower case -> entry."""
-    lines, section = [], ""
+    lines, section, open_braces = [], "", 0
     numbers: dict[tuple[str, str], int] = {}
     for number, line in enumerate(read_text(path).split("\n"), 1):
         # Indentation continues a value, so a stray space would hide a key, and a missing one would end a dict early.
@@ -22,11 +22,13 @@ def read_ini(path: Path) -> dict[str, dict[str, Entry]]:
         if header := _SECTION.fullmatch(bare):
             section = header[1]
             line = f"[{section}]"
-        elif key := _KEY.match(bare):
+        elif (key := _KEY.match(bare)) and (key[0].endswith("=") or open_braces <= 0):
             numbers[section, key[1].lower()] = number
-            line = bare if bare == line.rstrip() or key[0].endswith("=") else line
-        elif bare.startswith(("}", "]", '"', "'")):
+            line, open_braces = bare, 0
+        elif open_braces > 0 or bare.startswith(("]", '"', "'")):
             line = f" {bare}"
+        if not bare.startswith(("#", ";")):
+            open_braces += bare.count("{") - bare.count("}")
         lines.append(line)
 
     parser = configparser.ConfigParser(interpolation=None, default_section="")
