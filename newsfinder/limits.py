@@ -10,3 +10,4 @@ HTML_NESTING = 2_000
 REDIRECTS = 10
 URL_CHARS = 4_000
 QUERY_CHARS = 1_000
+FEED_TAGS = 500_000  # elements in a feed, which is held as a tree

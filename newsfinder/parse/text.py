@@ -18,6 +18,7 @@ _OTHER_TAG = re.compile(
 )
 # Without its semicolon it is no entity: "R&D&copy" and "?a=1&region=2" are text.
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
+_LANGUAGE = re.compile(r"\s{0,99}([a-zA-Z]{2,3})(?![a-zA-Z])")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
@@ -41,3 +42,9 @@ def decode_entities(text: str) -> str:
 def one_line(text: str) -> str:
     """`text` without control characters or runs of white space."""
     return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
+
+
+def language_code(tag: str) -> str | None:
+    """The two or three letters that name the language in a tag such as "en-US"."""
+    found = _LANGUAGE.match(tag)
+    return found[1].lower() if found else None
