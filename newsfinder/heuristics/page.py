@@ -1,0 +1,95 @@
+"""The heuristics that a site's rules can name. Each reads the page's one parse."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from newsfinder.heuristics.evidence import weigh
+from newsfinder.heuristics.url_rank import rank_url
+from newsfinder.parse.page import Page
+from newsfinder.urls import clean_url, host_key
+
+_HEADINGS = "h1, h2, h3, h4, h5, h6"
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """How the page was reached."""
+
+    site_url: str
+    crawler: str = "local"
+    min_headlines: int = 5
+    link_text: str = ""
+
+
+def og_type(page: Page, context: Context) -> bool:
+    return any(value.lower() == "article" for value in page.metadata.tags.get("og:type", []))
+
+
+def linked_headlines(page: Page, context: Context) -> float:
+    """The share of headings that hold a link."""
+    return _linked_share(page.tree.css(_HEADINGS), lambda _: True)
+
+
+def self_linked_headlines(page: Page, context: Context) -> float:
+    """The share of headings that hold a link to the site or one of its subdomains."""
+    site = "." + host_key(context.site_url)
+    return _linked_share(
+        page.tree.css(_HEADINGS), lambda href: f".{host_key(clean_url(href, page.url) or '')}".endswith(site)
+    )
+
+
+def main_content_linked_headlines(page: Page, context: Context) -> float:
+    """`linked_headlines` within the element that holds the story."""
+    return _linked_share(page.story_element.css(_HEADINGS), lambda _: True)
+
+
+def meta_contains_article_keyword(page: Page, context: Context) -> bool:
+    return any("article" in (value or "") for node in page.tree.css("meta") for value in node.attributes.values())
+
+
+def crawler_contains_only_article_alikes(page: Page, context: Context) -> bool:
+    return context.crawler in ("rss", "sitemap")
+
+
+def is_not_from_subdomain(page: Page, context: Context) -> bool:
+    return host_key(page.url) == host_key(context.site_url)
+
+
+def url_rank(page: Page, context: Context) -> float:
+    return rank_url(page.url, context.link_text)
+
+
+def looks_like_article(page: Page, context: Context) -> bool:
+    """Does the page hold one story? Which kind of story is a question for `Page.kind`."""
+    return sum(weigh(page, url_rank(page, context)).values()) > 0
+
+
+def too_few_headlines(name: str, page: Page, context: Context) -> bool:
+    """A ratio over so few headings means nothing, and passes whatever its value."""
+    if name not in HEADLINE_RATIOS:
+        return False
+    scope = page.story_element if name == "main_content_linked_headlines" else page.tree
+    return len(scope.css(_HEADINGS)) < context.min_headlines
+
+
+def _linked_share(headings: list[LexborNode], counts: Callable[[str], bool]) -> float:
+    linked = sum(any(counts(a.attributes["href"] or "") for a in heading.css("a[href]")) for heading in headings)
+    return linked / len(headings) if headings else 0.0
+
+
+HEADLINE_RATIOS = frozenset({"linked_headlines", "self_linked_headlines", "main_content_linked_headlines"})
+RATIOS = HEADLINE_RATIOS | {"url_rank"}
+_ALL: tuple[Callable[[Page, Context], bool | float], ...] = (
+    looks_like_article,
+    url_rank,
+    og_type,
+    linked_headlines,
+    self_linked_headlines,
+    main_content_linked_headlines,
+    meta_contains_article_keyword,
+    crawler_contains_only_article_alikes,
+    is_not_from_subdomain,
+)
+BUILT_IN = {heuristic.__name__: heuristic for heuristic in _ALL}

@@ -1,0 +1,93 @@
+"""Lines that stand among a story's paragraphs and are no part of it, known by their wording."""
+
+import re
+
+_LONGEST = 450  # a longer paragraph is the story's, whatever it mentions
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    """Alternatives, one a line, to be tried on text in lower case."""
+    return re.compile("|".join(line.strip() for line in text.strip().splitlines()))
+
+
+PAYWALL_NOTICE = _pattern(r"""
+    (?:subscribe|log ?in|sign in|sign up|register)\b.{0,60} to (?:continue|keep) reading
+    (?:subscribe|log ?in|sign in|register)\b.{0,60} to (?:read|view|access|unlock|see) (?:this|the (?:full|rest|entire))
+    to (?:continue|keep) reading\b.{0,80}(?:subscri|log ?in|sign in|register|account)
+    to (?:read|view|access|unlock|see) (?:this|the (?:full|rest|entire))\b.{0,80}(?:subscri|log ?in|sign in|register)
+    continue reading (?:with|by|for)\b.{0,40}(?:subscri|\$|account|trial)
+    this (?:\w+ )?(?:article|story|content|post|item|page) is\b.{0,50}\b(?:subscribers|members)
+    (?:article|story|content|post|item|page) requires? (?:an? )?(?:\w+ ){0,2}(?:subscription|membership)
+    (?:subscription|membership) is (?:required|needed) to
+    you(?: must| need to| have to) (?:be (?:a |logged|signed)|log ?in|subscribe).{0,50} to (?:read|view|access|see)
+    you(?:.ve| have) (?:reached|used|read) (?:all )?(?:of )?(?:your|the)\b.{0,40}(?:limit|free (?:articles|stories))
+    (?:solo|sólo|exclusivo) para suscriptores
+    para (?:seguir|continuar) leyendo
+""")
+_ANYWHERE = _pattern(r"""
+    all rights reserved
+    may not be (?:published|reproduced|republished)
+    (?:we|this (?:web)?site) uses? cookies
+    (?:enable|requires|turn on|disabled?) javascript
+    javascript (?:is|must be) (?:disabled|required|enabled)
+    your browser (?:does not|doesn.t)
+    (?:to|in|into) your (?:email )?inbox
+    (?:sign(?:ing)? up|subscribe) (?:here |now |today )?(?:for|to) (?:our|my)\b
+    follow (?:us|him|her|them|me|@\w+) (?:on|at) (?:twitter|facebook|instagram|x\b|@|bluesky)
+    (?:like|find|join) us on (?:facebook|twitter)
+    can be (?:reached|contacted) (?:at|by|via|on) .{0,40}(?:@|\d{3})
+    (?:we|may) (?:may )?(?:earn|receive) (?:a |an )?(?:small |affiliate )?commission
+    protected by recaptcha
+    appeared first on
+    our (?:terms of (?:use|service)|privacy (?:policy|notice))
+    download (?:our|the) .{0,30}\bapp\b.{0,60}(?:news|alerts|updates)
+""")
+_TOPICS = re.compile(
+    "reserved|may not be|cookies|javascript|browser|inbox|sign|subscri|follow|us on|can be|commission|captcha|first on"
+    "|terms of|privacy|download|log ?in|regist|member|reading|limit|free|suscri|leyendo"
+)
+_OPENING = _pattern(r"""
+    (?:related|read|see|watch|also|more|recommended|previous(?:ly)?|earlier|trending|must.read|don.t miss|icymi|listen)(?: (?:more|also|next|read|see|this|stor(?:y|ies)|articles?|coverage|content|links?|news|video|headlines|reading|on this))? ?[:|>»–—]
+    (?:click|tap) here\b
+    (?:please )?(?:subscribe|sign up|donate)(?:[!.]|$| (?:now|today|here|for|to|and)\b)
+    (?:already|not|become) an? (?:\w+ )?(?:subscriber|member)\b
+    (?:support|help support|please support) (?:local|our|independent|quality|nonprofit)\b
+    (?:thank you|thanks) for (?:reading|subscribing|signing up|supporting)
+    (?:get|receive) (?:the |our |all the )?(?:latest|top|breaking|daily|unlimited)\b
+    follow .{0,50} on (?:twitter|facebook|instagram|x\b|bluesky)
+    (?:contact|email|e-mail|reach|write to) .{0,60}\w@\w
+    (?:have|got) a (?:news |story )?(?:tip|story)\b
+    (?:copyright|©|\(c\)) ?(?:©|\(c\))? ?(?:\d{4}|by\b)
+    ©
+    (?:photo|image|picture|video|photograph|illustration)s?(?: credit| source| courtesy)?(?::| by\b| courtesy\b)
+    (?:tags|tagged|topics|filed under|posted in|categories|keywords|share(?: this)?)(?: \w+)?:
+    (?:first |last |originally )?(?:published|posted|updated|modified)(?: on| at)?:? .{0,20}\d.{0,40}$
+    \[/?(?:caption|embed|gallery|vc_|et_pb_)
+""")
+_LABEL = _pattern(r"""
+    advertis(?:e?ment|ing)|ad|ads by \w+|sponsored(?: content| links)?|publicidad|anzeige|werbung|publicité
+    (?:story|article|content|text) continues?\b.{0,40}|(?:scroll to )?continue reading.{0,30}|skip .{0,20}
+    share(?: this| on| via)?(?: \w+)?|tweet|e-?mail|print|facebook|twitter|whatsapp|pinterest|linkedin|reddit|copy link
+    (?:\d+ |no |view |show |post a |leave a |add a )?(?:comments?|reply)|like this|loading|close|save|\d+ shares?
+    (?:read|see|show|load|learn) (?:more|less|also|next)|\d+ min(?:ute)?s? read|listen to this \w+|buy (?:now|photo)
+    (?:image |photo |slide )?\d+ (?:of|/) \d+|getty images|back to top
+""")
+# What follows such a label is other stories.
+MORE_STORIES = _pattern(r"""
+    (?:related|recommended|trending|popular|similar|latest|top|other|more)(?: \w+)? (?:stories|articles?|posts?|news|coverage|content|links|headlines|videos?|reading)\b.{0,30}
+    related|recommended(?: for you)?|trending(?: now)?|most (?:read|popular|viewed)|more (?:from|on|in) .{1,40}
+    you (?:may|might) (?:also )?(?:like|enjoy|be interested).{0,10}|(?:read|see) (?:more|also|next)|also read|don.t miss
+""")
+_PUNCTUATION = " .:!-–—…*[]()>»•"
+
+
+def is_boilerplate(text: str) -> bool:
+    if len(text) > _LONGEST or text[0] in '“"‘':  # someone is quoted
+        return False
+    text = text.lower()
+    bare = text.strip(_PUNCTUATION)
+    if len(text) < 70 and (not bare.strip("_") or _LABEL.fullmatch(bare) or MORE_STORIES.fullmatch(bare)):
+        return True
+    if _OPENING.match(text.lstrip(_PUNCTUATION)) or _OPENING.match(text):
+        return True
+    return bool(_TOPICS.search(text) and (_ANYWHERE.search(text) or PAYWALL_NOTICE.search(text)))

@@ -1,0 +1,100 @@
+"""The headline: the line of the page that its declared titles point to."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from newsfinder.parse.layout import HEADINGS, Layout, Line
+from newsfinder.parse.metadata import Metadata
+from newsfinder.parse.roles import Role, words_of
+
+_WORD = re.compile(r"\w+")
+_SEPARATOR = re.compile(r"( [-–—·•»«/~>]{1,2} | ?\| ?| :: )")
+_NAMED_HEADLINE = re.compile(r"headline|\bhed\b|(?:entry|post|article|story|page|news|asset) ?(?:title|head)")
+_NAMED_SITE = re.compile(r"logo|brand|(?:site|blog) ?(?:title|name)")
+_LONGEST = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    text: str
+    line: Line | None  # where the page shows it
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def is_site_name(text: str, site_names: Iterable[str]) -> bool:
+    """Is it one of the names, give or take "The", spaces and ".com"?"""
+
+    def core(name: str) -> str:
+        return "".join(word for word in words(name) if word not in ("the", "www", "com", "org", "net"))
+
+    return core(text) in {core(part) for name in site_names for part in (name, *_SEPARATOR.split(name)[::2])}
+
+
+def without_site_name(title: str, site_names: list[str]) -> str:
+    parts = _SEPARATOR.split(title)
+    for end in range(2, len(parts), 2):
+        if is_site_name(parts[end], site_names) and len("".join(parts[:end])) > 10:
+            return "".join(parts[: end - 1])
+    if len(parts) > 2 and is_site_name(parts[0], site_names):
+        return "".join(parts[2:])
+    return title
+
+
+def find_headline(layout: Layout, metadata: Metadata, site_names: list[str]) -> Headline:
+    declared = [
+        metadata.text("headline"),
+        metadata.tag("og:title"),
+        metadata.tag("twitter:title", "parsely-title", "dc.title", "title"),
+        metadata.title,
+    ]
+    titles = [without_site_name(title, site_names) for title in declared if title]
+    titles = [title for title in titles if not is_site_name(title, site_names)] or titles
+    forms = {frozenset(words(form)) for title in titles for form in (title, _longest_part(title))}
+    lengths = {len(form) for title in titles for form in (title, _longest_part(title))}
+    best, best_score = Headline(_longest_part(titles[0]) if titles else "", None), 0.55
+    for line in layout.lines:
+        box = line.box
+        heading = box if box.tag in HEADINGS or not box.parent or box.parent.tag not in HEADINGS else box.parent
+        if heading.tag in HEADINGS:
+            text = layout.text(heading) if heading.end - heading.start in (2, 3) else line.text
+        elif len(line.text) in lengths or "itle" in box.names or "eadline" in box.names:
+            text = line.text
+        else:
+            continue
+        for form in dict.fromkeys((text, line.text)):
+            if len(form) <= _LONGEST:
+                score = _score(form, line, heading.tag, forms)
+                if score > best_score and not is_site_name(form, site_names):
+                    best, best_score = Headline(form, line), score
+    return Headline(without_site_name(best.text, site_names), best.line)
+
+
+def _longest_part(title: str) -> str:
+    """A title less the short labels at its end, such as a section or a site whose name the page does not declare."""
+    parts = _SEPARATOR.split(title)
+    while len(parts) > 2 and len(parts[-1]) < len("".join(parts[:-2])):
+        if "|" not in parts[-2] and (len(parts[-1].split()) > 4 or parts[-1][:1].islower()):
+            break
+        del parts[-2:]
+    return "".join(parts)
+
+
+def _score(text: str, line: Line, tag: str, titles: set[frozenset[str]]) -> float:
+    own = set(words(text))
+    if not own:
+        return 0
+    score = max((2 * len(own & title) / (len(own) + len(title)) for title in titles), default=0.0)
+    if tag != "h1" and score < 0.6 and titles:
+        score /= 3
+    names = words_of(line.box.names)
+    score += 0.6 if tag == "h1" else 0.2 if tag in HEADINGS else 0
+    score += 0.2 * bool(_NAMED_HEADLINE.search(names)) - 0.15 * (line.linked > 0.5) - 0.2 * (len(own) < 3)
+    if score > 0.55:
+        around = [box for box, _ in zip(line.box.lineage(), range(3), strict=False)]
+        score -= 0.25 * any(box.role >= Role.FURNITURE for box in around)
+        score -= 0.5 * any(_NAMED_SITE.search(words_of(box.names)) for box in around)
+    return score

@@ -1,0 +1,134 @@
+"""A page as a reader meets it: lines of text, in nested boxes. One walk of the tree serves all later rules."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from newsfinder.parse.roles import TAG_ROLES, Role, role_of
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+
+_SILENT = frozenset(
+    "-comment area audio button canvas embed head iframe img input link map meta noscript object rp rt script select"
+    " source style svg template textarea title video wbr".split()
+)
+_INLINE = frozenset(
+    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q ruby s samp small span strike"
+    " strong sub sup time tt u var".split()
+)
+_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDDEN_CLASS = re.compile(r"(?:^| )(?:hidden|hide|d-none)(?: |$)(?!.*(?:md|lg|xl)[:-])")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
+_NAMES_READ = 400  # characters; longer lists are utility classes
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element that breaks the line. It holds the lines from `start` up to `end`."""
+
+    node: LexborNode
+    tag: str
+    names: str  # its class, id, role and itemprop
+    role: Role
+    parent: "Box | None"
+    start: int
+    end: int = 0
+
+    def lineage(self) -> Iterator["Box"]:
+        """Itself, and then the boxes around it."""
+        box: Box | None = self
+        while box:
+            yield box
+            box = box.parent
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    text: str
+    linked: float  # the share of it that is inside links
+    box: Box
+    index: int
+
+
+@dataclass(slots=True)
+class Layout:
+    lines: list[Line]
+    boxes: list[Box]  # those that hold text, each after the boxes inside it
+
+    def text(self, box: Box) -> str:
+        return " ".join(line.text for line in self.lines[box.start : box.end])
+
+
+def tidy(text: str) -> str:
+    """One line, without the characters that take no room."""
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
+
+
+def lay_out(root: LexborNode) -> Layout:
+    lines: list[Line] = []
+    boxes: list[Box] = []
+    parts: list[str] = []
+    linked = 0
+    box = Box(root, "body", "", Role.PLAIN, None, 0)
+
+    def end_line() -> None:
+        nonlocal linked
+        if text := tidy("".join(parts)):
+            lines.append(Line(text, min(linked / len(text), 1.0), box, len(lines)))
+        parts.clear()
+        linked = 0
+
+    # No recursion: pages nest deeper than Python's stack. An entry holds children, "is a box" and "is in a link".
+    stack = [(root.iter(include_text=True), True, False)]
+    while stack:
+        children, is_box, in_link = stack[-1]
+        for node in children:
+            tag = node.tag or ""
+            if tag == "-text":
+                text = node.text_content or ""
+                if parts or not text.isspace():
+                    parts.append(text)
+                    linked += len(" ".join(text.split())) if in_link else 0
+            elif tag == "br":
+                end_line()
+            elif tag not in _SILENT and not (tag == "nav" and node.css_first("h1, p") is None):
+                attributes = node.attributes
+                names, role, hidden = _describe(tag, attributes) if attributes else ("", TAG_ROLES.get(tag), False)
+                if tag in _INLINE and hidden:
+                    continue
+                # A span with a role of its own, such as a caption, stands apart unless it is within a sentence.
+                opens = tag not in _INLINE or (role is not None and tag == "span" and not parts)
+                if opens:
+                    if parts:
+                        end_line()
+                    box = Box(node, tag, names, role or Role.PLAIN, box, len(lines))
+                stack.append((node.iter(include_text=True), opens, in_link or (tag == "a" and "href" in attributes)))
+                break
+        else:
+            stack.pop()
+            if is_box:
+                if parts:
+                    end_line()
+                box.end = len(lines)
+                if box.end > box.start or not stack:
+                    boxes.append(box)
+                box = box.parent or box
+    return Layout(lines, boxes)
+
+
+def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, Role | None, bool]:
+    """An element's names, its role if it has one, and whether it is out of sight."""
+    get = attributes.get
+    names = classes = (get("class") or "")[:_NAMES_READ]
+    if len(attributes) > bool(classes):
+        # A heading's id is made from its words, which say nothing of its role.
+        others = (tag not in HEADINGS and get("id"), get("role"), get("itemprop"), get("data-testid"))
+        names = " ".join([classes, *filter(None, others)])[:_NAMES_READ]
+        if "hidden" in attributes or _HIDDEN_STYLE.search(get("style") or ""):
+            return names, Role.FURNITURE, True
+    if "sr-only" in classes or (("hid" in classes or "none" in classes) and _HIDDEN_CLASS.search(classes)):
+        return names, Role.FURNITURE, True
+    return names, max(role_of(names), TAG_ROLES.get(tag, Role.PLAIN)) or None, False

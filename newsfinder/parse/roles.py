@@ -1,0 +1,77 @@
+"""What an element is for, as far as its tag and the words of its class, id and role tell."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+
+class Role(IntEnum):
+    PLAIN = 0
+    BODY = 1  # named as the story's text
+    DETAIL = 2  # about the story but not its text: byline, date, caption, tags
+    FURNITURE = 3  # the site's own: menus, promotions, other stories
+    COMMENTS = 4  # prose that is never the story, however long: comments, consent notices
+
+
+TAG_ROLES = {
+    **dict.fromkeys(("nav", "aside", "footer", "menu", "form", "label"), Role.FURNITURE),
+    **dict.fromkeys(("header", "figcaption", "address"), Role.DETAIL),
+    "dialog": Role.COMMENTS,
+}
+
+
+def _any_word(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words.split())})\b".replace("_", " ?"))
+
+
+_COMMENTS = _any_word(
+    r"comments? comment_(?:list|s?area|form|body|s?wrap\w*) disqus\w* respond replies livefyre coral"
+    r" cookies? consent gdpr ccpa onetrust"
+)
+_FURNITURE = _any_word(
+    r"nav navbar navigation menu submenu breadcrumbs? pagination pager sidebar side_bar rail footer masthead toolbar"
+    r" related\w* recommend\w* recirc\w* trending popular most_(?:read|viewed) more_(?:stories|news|from|on|links?)"
+    r" read_(?:more|next|also) also_read see_also up_next next_(?:post|story|article) prev previous teasers? tease"
+    r" outbrain taboola zergnet revcontent mgid ads? advert\w* adsense adslot dfp sponsor promos? promotion\w* banner"
+    r" share shares sharing sharebar sharedaddy share_(?:this|tools) addthis addtoany social follow print newsletters?"
+    r" sign_up subscribe subscription optin mailchimp mc4wp cta call_to_action donate donation membership"
+    r" modal popup overlay tooltip dropdown login search widget poll rating feedback complementary contentinfo"
+    r" sr_only screen_reader\w* visually_hidden skip no_content noprint"
+)
+_DETAIL = _any_word(
+    r"bylines? authors? bio contributors? meta metadata date timestamp time pubdate published updated posted"
+    r" \w*captions? credits? cutline copyright disclaimer disclosure tags tag_(?:list|cloud) topics keywords categories"
+    r" kicker eyebrow gallery slideshow carousel slider lightbox player video pull_quote infobox factbox"
+    r" standfirst dek deck sub_(?:headline|title) excerpt highlights toc"
+)
+_BODY = _any_word(
+    r"(?:article|story|entry|post|news|blog|asset|content|main|rich)_(?:body|content|text|copy) body_(?:text|copy|content)"
+)
+# Classes that tell of an element's state, topics or surroundings, and not of what it is.
+_NO_ROLE = re.compile(
+    r"(?:tag|category|author|topic|format|type|status|section|series)-(?!bio|box|info|name|list|desc|card|link|cloud|"
+    r"prof|foot|related|comment|share|wrap|block|det|cont|meta)|(?:.*[-_])?(?:has|with|without|no|is)[-_](?!content)|.*[:\[]"
+)
+_EMBED = re.compile(r"tweet|twitter|instagram|embed")
+_WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
+
+
+@lru_cache(maxsize=8192)
+def words_of(names: str) -> str:
+    """ "ArticlePage-byline has-ads" gives "article page byline"."""
+    kept = (name for name in names.split() if not _NO_ROLE.match(name))
+    return " , ".join(" ".join(_WORD.findall(name)) for name in kept).lower()
+
+
+@lru_cache(maxsize=8192)
+def role_of(names: str) -> Role:
+    words = words_of(names)
+    if _COMMENTS.search(words):
+        return Role.COMMENTS
+    if any(_BODY.fullmatch(name) for name in words.split(" , ")):
+        return Role.BODY
+    if _FURNITURE.search(words.replace("social", "") if _EMBED.search(words) else words):
+        return Role.FURNITURE
+    if _DETAIL.search(words):
+        return Role.DETAIL
+    return Role.BODY if _BODY.search(words) else Role.PLAIN
