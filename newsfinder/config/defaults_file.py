@@ -20,7 +20,9 @@ CONFIG_NAME = "newscrawler.cfg"
 SITE_LIST_NAME = "input_data.hjson"
 
 _UNUSED_KEYS = (
-    *("hours_to_pass_for_redownload_by_rss_crawler", "number_of_parallel_crawlers", "number_of_parallel_daemons"),
+    "hours_to_pass_for_redownload_by_rss_crawler",
+    "number_of_parallel_crawlers",
+    "number_of_parallel_daemons",
 )
 _UNUSED_SECTIONS = (
     *("MySQL", "Postgresql", "Elasticsearch", "Redis", "Pandas", "Database"),

@@ -33,7 +33,7 @@ NEWS_PLEASE_RULES = HeuristicRules({name: _USUAL[name] for name in ("looks_like_
 def read_heuristics(base: HeuristicRules, entries: Mapping[str, Entry]) -> HeuristicRules:
     """`enabled_heuristics` replaces the set of `base`; a site's `overwrite_heuristics` is merged over it."""
     enabled, named = dict(base.enabled), {}
-    if "enabled_heuristics" in entries:
+    if replaces := "enabled_heuristics" in entries:
         enabled = {"looks_like_article": Check()}  # or a list that forgets it would let every page pass
     if given := entries.get("enabled_heuristics") or entries.get("overwrite_heuristics"):
         folder = given.file.parent
@@ -44,8 +44,10 @@ def read_heuristics(base: HeuristicRules, entries: Mapping[str, Entry]) -> Heuri
         folder = entry.file.parent
         own = [name for name in condition.names if name not in (_USUAL | enabled | named)]
         enabled |= entry.read(lambda _: {name: Check(own=_own_heuristic(name, folder)) for name in own})
+    elif base.condition == OUR_RULES.condition and not (replaces and named.get("looks_like_article")):
+        condition = _implied(named)
     else:
-        condition = _implied(named) if base.condition == OUR_RULES.condition else base.condition
+        condition = base.condition
 
     minimum = entries.get("min_headlines_for_linked_test")
     return HeuristicRules(
@@ -57,8 +59,7 @@ def read_heuristics(base: HeuristicRules, entries: Mapping[str, Entry]) -> Heuri
 
 def _implied(named: Mapping[str, Check | None]) -> Condition:
     """The condition for someone who sets heuristics but writes none: our default alone would ignore them all."""
-    classic = any(name in named for name in _CLASSIC.names) and not named.get("looks_like_article")
-    start = _CLASSIC if classic else OUR_RULES.condition
+    start = _CLASSIC if any(name in named for name in _CLASSIC.names) else OUR_RULES.condition
     more = [name for name, check in named.items() if check and name not in start.names]
     return parse_condition(" and ".join([start.text, *more]))
 

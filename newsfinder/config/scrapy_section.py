@@ -59,7 +59,7 @@ def read_scrapy(entries: Mapping[str, Entry], *, from_news_please: bool) -> tupl
 
 
 def _untyped(value: Any) -> Any:
-    return value.lower() == "true" if isinstance(value, str) and value.lower() in ("true", "false") else value
+    return {"true": True, "false": False, "none": None}.get(str(value).lower(), value)
 
 
 def _is_harmless(name: str, value: Any, from_news_please: bool) -> bool:

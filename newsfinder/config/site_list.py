@@ -93,6 +93,8 @@ def _site(file: Path, number: int, site: Any, config: Config) -> list[SiteRules]
     for key, entry in entries.items():
         if key not in KEYS:
             raise entry.error(values.unknown("key", key, KEYS))
+    if values.is_none(keys.get("crawler")):
+        entries.pop("crawler", None)
     urls = entries["url"].read(lambda value: [*map(typed_url, values.texts(value))]) if "url" in entries else []
     if not urls:
         raise InputError(f"{file}, {place}: url is missing")

@@ -154,12 +154,13 @@ def moment(value: Any, day_at: time) -> datetime | None:
     """A bound of the date filter, in UTC unless it has an offset. A bare day stands for its `day_at`."""
     if is_none(value):
         return None
+    written = re.sub(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)", lambda d: f"{d[1]}-{d[2]:0>2}-{d[3]:0>2}", word(value))
     with suppress(ValueError):
-        return datetime.combine(date.fromisoformat(word(value)), day_at, UTC)
+        return datetime.combine(date.fromisoformat(written), day_at, UTC)
     with suppress(ValueError):
-        found = datetime.fromisoformat(word(value))
+        found = datetime.fromisoformat(written)
         return found if found.tzinfo else found.replace(tzinfo=UTC)
-    raise ValueError(f"{value!r} is not a date; write '2024-01-31', '2024-01-31 18:00:00' or None")
+    raise ValueError(f"{value!r} is not a date with the year first; write '2024-01-31', '2024-01-31 18:00:00' or None")
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> ValueError:

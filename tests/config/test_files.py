@@ -78,6 +78,13 @@ def test_the_shipped_files_state_the_defaults_and_leave_local_alone(configured):
         assert listed.follows(listed.urls[0] + "news/2026/03/04/neighbors-donate-coats")
 
 
+@pytest.mark.parametrize("key", ["pass_heuristics_condition", "default", "working_path"])
+def test_a_key_taken_out_of_the_shipped_file_keeps_its_value(configured, key):
+    shipped = configured()
+    edited = configured(shipped.path.read_text().replace(f"\n{key} =", f"\n# {key} ="))
+    assert (edited.defaults, edited.storage) == (shipped.defaults, shipped.storage)
+
+
 def test_where_the_files_are_looked_for(home):
     with pytest.raises(InputError, match=r"no site list at input_data.hjson.*--sites"):
         load_sites(None, load_config())
@@ -196,7 +203,7 @@ def test_link_filters(site, ignore_regex, url, followed):
 
 
 def test_the_date_filter_includes_its_bounds(site):
-    dates = site("[DateFilter]\nstart_date = '2024-01-10 12:00:00'", end_date="2024-01-31").dates
+    dates = site("[DateFilter]\nstart_date = '2024-01-10 12:00:00'", end_date="2024/1/31").dates
     kept = ("2024-01-10T12:00Z", "2024-01-10T04:00-08:00", "2024-01-31T23:59:59Z")
     assert all(dates.keeps(at(moment)) for moment in kept)
     assert not any(dates.keeps(at(moment)) for moment in ("2024-01-10T11:59Z", "2024-01-31T16:00-08:00"))
