@@ -58,13 +58,15 @@ def _rules(url: str, sites: SiteIndex) -> SiteRules:
 
 def _heuristic(name: str, page: Page, context: Context, rules: HeuristicRules) -> dict[str, Any]:
     check = rules.enabled.get(name)
-    value = measure(name, page, context, rules) if check or name in BUILT_IN else None
-    compared = check is not None and not isinstance(value, bool | None)
+    value, passes = measure(name, page, context, rules)
+    needs = f"{check.comparison}{check.bound!r}" if check and not isinstance(value, bool | None) else None
+    if check and passes and not check.passes(value):
+        needs = f"{needs} or fewer than {rules.min_headlines} headings"
     return {
         "value": value,
         "enabled": check is not None,
-        "needs": f"{check.comparison}{check.bound!r}" if check and compared else None,
-        "passes": check.passes(value) if check else True,
+        "needs": needs,
+        "passes": passes,
         "in_condition": name in rules.condition.names,
     }
 

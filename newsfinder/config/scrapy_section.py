@@ -33,11 +33,11 @@ _TYPES: dict[str, Callable[[Any], Any]] = {
     "LOG_LEVEL": _log_level,
     "USER_AGENT": values.text,
     "DEFAULT_REQUEST_HEADERS": values.mapping,
-    **dict.fromkeys(("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT", "CLOSESPIDER_TIMEOUT"), values.number),
+    **dict.fromkeys(("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT", "CLOSESPIDER_TIMEOUT", "STATION_PATIENCE"), values.number),
     **dict.fromkeys(
         ("RETRY_TIMES", "DEPTH_LIMIT", "CLOSESPIDER_ITEMCOUNT", "CLOSESPIDER_PAGECOUNT"), values.whole_number
     ),
-    **dict.fromkeys(("ROBOTSTXT_OBEY", "DOWNLOAD_VERIFY_CERTIFICATES", "HTTPCACHE_ENABLED"), values.boolean),
+    **dict.fromkeys(("ROBOTSTXT_OBEY", "DOWNLOAD_VERIFY_CERTIFICATES", "ALLOW_PRIVATE_ADDRESSES"), values.boolean),
 }
 
 

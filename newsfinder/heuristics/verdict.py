@@ -54,15 +54,22 @@ class Verdict:
     failed: list[str]  # those of them that did not pass
 
 
-def measure(name: str, page: "Page", context: "Context", rules: HeuristicRules) -> Value:
-    from newsfinder.heuristics.page import BUILT_IN
+def measure(name: str, page: "Page", context: "Context", rules: HeuristicRules) -> tuple[Value, bool]:
+    """A heuristic's value for the page, and whether it passes. One that is not enabled passes."""
+    from newsfinder.heuristics.page import BUILT_IN, too_few_headlines  # late: reading the rules needs no parser
 
     context = replace(context, min_headlines=rules.min_headlines)
-    own = rules.enabled[name].own if name in rules.enabled else None
-    if own is None:
-        return BUILT_IN[name](page, context)
+    check = rules.enabled.get(name)
+    if check and check.own:
+        value = _ask_own(name, check.own, page, context)
+    else:
+        value = BUILT_IN[name](page, context) if name in BUILT_IN else None
+    return value, check is None or check.passes(value) or too_few_headlines(name, page, context)
+
+
+def _ask_own(name: str, heuristic: Heuristic, page: "Page", context: "Context") -> Value:
     try:
-        value = own(page, context)
+        value = heuristic(page, context)
     except Exception as error:  # the user's code must not end the crawl
         logger.warning("heuristic %s failed on %s and counts as false: %r", name, page.url, error)
         return None
@@ -70,15 +77,14 @@ def measure(name: str, page: "Page", context: "Context", rules: HeuristicRules) 
 
 
 def judge(page: "Page", context: "Context", rules: HeuristicRules) -> Verdict:
-    """A heuristic that is not enabled counts as true."""
     values: dict[str, Value] = {}
+    failed: list[str] = []
 
     def passes(name: str) -> bool:
-        if name not in rules.enabled:
-            return True
-        if name not in values:
-            values[name] = measure(name, page, context, rules)
-        return rules.enabled[name].passes(values[name])
+        if name in rules.enabled and name not in values:
+            values[name], passed = measure(name, page, context, rules)
+            if not passed:
+                failed.append(name)
+        return name not in failed
 
-    is_article = rules.condition.holds(passes)
-    return Verdict(is_article, values, [name for name in values if not passes(name)])
+    return Verdict(rules.condition.holds(passes), values, failed)

@@ -9,14 +9,18 @@ from newsfinder.parse.page import Page
 FORMS = Path(__file__).parent / "forms"
 NEWS_PLEASE = [(FORMS / name).read_text() for name in ("2016/newscrawler.cfg", "current/config.cfg")]
 STORY_URL = "https://www.bugle.test/news/2026/03/04/council-approves-new-bridge"
-PROSE = "<p>The council voted on Tuesday to build the bridge, after a long debate about who should pay for it.</p>"
+DATE = '<time datetime="2026-03-04">March 4, 2026</time>'
+PROSE = "".join(
+    f"<p>The council voted on {day} to build the bridge, after a long debate about who should pay for it.</p>"
+    for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+)
 
 
 def page(og="article", own=0, other=0, plain=1, url=STORY_URL):
     """Headings that link within the site, link elsewhere, and don't link."""
     headings = '<h2><a href="/a">More</a></h2>' * own + '<h2><a href="https://else.test/">More</a></h2>' * other
     headings += "<h1>Council approves new bridge</h1>" * plain
-    return Page(f'<meta property="og:type" content="{og}"><article>{headings}{PROSE * 6}</article>', url)
+    return Page(f'<meta property="og:type" content="{og}"><article>{headings}{DATE}{PROSE}</article>', url)
 
 
 def verdict(rules, judged):
