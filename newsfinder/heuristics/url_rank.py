@@ -1,12 +1,185 @@
-"""How likely an address is to be a story's."""
+"""How likely a link is to lead to one story, from its address and its text alone.
+
+Each signal gives evidence in log-odds, and the rank is the logistic of their sum.
+"""
 
 import re
+from math import exp
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from newsfinder import limits
+from newsfinder.heuristics import url_words as words
+from newsfinder.parse.dates import date_in_url
+
+_PRIOR = -2.0
+_RULED_OUT = -12.0
+# By the number of words; the last holds for any more.
+_SLUG_WEIGHTS = (-0.5, -0.5, 0.0, 2.1, 3.0, 3.8, 4.6, 5.2)
+_TEXT_WEIGHTS = (0.0, -1.2, -1.2, -1.1, -0.4, 0.7, 1.5, 2.1)
+_TEXT_CHARS = 300
+
+_ADDRESS = re.compile(r"(?:https?:)?(?://[^/?#]*)?(?![a-z]+:)([^?#]*+)\??([^#]*)|", re.IGNORECASE)
+_BETWEEN_WORDS = re.compile(r"[-_+,.~\s]+")
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")  # Thai, Japanese and Chinese
+_DATE_PART = re.compile(
+    r"(?:19|20)\d\d(?:[-_]?[01]\d(?:[-_]?[0-3]\d)?)?|\d\d?|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec"
+)
+_ID = re.compile(
+    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+    r"|(?<![a-z\d])(?:(?=[a-z]*\d)[a-z\d]{20,40}|(?=[a-f]*\d)[a-f\d]{8,19}|[a-z]{0,7}\d{5,})(?![a-z\d])"
+    r"|(?<=,)\d+$"
+)
+_BASE32_ID = re.compile(r"/[A-Z2-7]{26}(?:/|\.html)?$")
+_OTHER_ASSET = re.compile(r"(?:image|ad|pdf|poll|audio|link|html|event|business|page|edition)_[0-9a-f]{8}-")
+_PAGE_NUMBER = re.compile(r"/(?:page|pg|pagina|seite)[-_/]?\d{1,4}(?:\.html?)?/?$")
+_STORY_QUERY = re.compile(
+    r"(?:^|&)(?:(?:article|story|news|post|item|content|art)[-_]?(?:id|no|num)?=[^&]*\d|(?:p|[ans]?id)=\d{2,}(?:&|$))"
+)
+_LISTING_QUERY = re.compile(
+    r"(?:^|&)(?:s|q|query|search|tag|cat|category|author|page_id|attachment_id|paged|offset|feed|ical|replytocom)="
+    r"|(?:^|&)(?:share=[a-z]|(?:format|f)=(?:rss|json|feed|ical)|view=(?:category|section))"
+)
+_LISTING_SCRIPT = re.compile(r"categor|section|author|staff|profile|event|calendar|contest|topic|^(?:tags?|cat|page)$")
+_STANDING = re.compile(rf"(?:^|-)(?:{words.STANDING_PHRASES})(?:-|$)")
+_READ_ON = re.compile(r"\W*(?:(?:read|continue|full)\b.{0,22}|\d+ comments?|)", re.IGNORECASE)
 
 
-def rank_parts(url: str, text: str = "") -> dict[str, float]:
-    path = url.partition("//")[2].partition("/")[2]
-    return {"slug": 0.6 * (path.count("-") >= 3), "id": 0.6 * bool(re.search(r"\d{5}", path))}
+class _Address(NamedTuple):
+    path: str  # in lower case, as are the rest
+    query: str
+    file_type: str
+    segments: list[str]  # without the file type, or a closing "index" or "amp"
+    slug: list[str]  # the words of the segment that names the page
+    folders: list[str]  # the segments before that one, without "-" or "_"
+    has_id: bool
 
 
 def rank_url(url: str, text: str = "") -> float:
-    return min(1.0, sum(rank_parts(url, text).values()))
+    """From 0 to 1; at 0.5 and up, the link probably leads to a story. `text` is the link's own, if it has any."""
+    return round(1 / (1 + exp(-sum(rank_parts(url, text).values()))), 4)
+
+
+def rank_parts(url: str, text: str = "") -> dict[str, float]:
+    """The signals that speak for (above zero) or against a story, by name."""
+    address = _read(url)
+    if reason := _ruled_out(address):
+        return {"prior": _PRIOR, reason: _RULED_OUT}
+    dated = _date_weight(address)
+    parts = {
+        "prior": _PRIOR,
+        "slug": _SLUG_WEIGHTS[min(len(address.slug), len(_SLUG_WEIGHTS) - 1)],
+        "id": _id_weight(address),
+        "date": dated,
+        "folder": _folder_weight(address, bool(dated)),
+        "standing_page": _standing_weight(address, bool(dated)),
+        "link_text": _text_weight(text or ""),
+    }
+    return {name: weight for name, weight in parts.items() if weight}
+
+
+def _read(url: str) -> _Address:
+    found = _ADDRESS.match(url.strip()) if len(url) <= limits.URL_CHARS else None
+    raw_path, query = found.groups("") if found else ("", "")
+    path = unquote(raw_path).lower()
+    segments = [segment for segment in path.partition(";")[0].split("/") if segment]
+    stem, dot, file_type = segments[-1].rpartition(".") if segments else ("", "", "")
+    if dot and file_type in words.PAGE_TYPES:
+        segments[-1] = stem
+    while segments and segments[-1] in ("index", "default", "amp"):
+        segments.pop()
+
+    # The slug is the last segment that holds words: ids and dates may follow it.
+    has_id, slug, place = bool(_BASE32_ID.search(raw_path)), [], len(segments)
+    while place and not slug:
+        place -= 1
+        if _DATE_PART.fullmatch(segments[place]) and place:
+            continue
+        rest, ids = _ID.subn("", segments[place])
+        has_id = has_id or bool(ids)
+        if not ids or rest.strip("-_") not in ("article", "story", "video", "collection"):
+            slug = _slug_words(rest)
+    # Or a short id comes before the slug.
+    has_id = has_id or (place > 0 and len(segments[place - 1]) > 4 and _is_id(segments[place - 1]))
+    folders = [segment.replace("-", "").replace("_", "") for segment in segments[:place]]
+    return _Address(path, query.lower(), file_type if dot else "", segments, slug, folders, has_id)
+
+
+def _is_id(segment: str) -> bool:
+    return bool(_ID.search(segment)) and not _DATE_PART.fullmatch(segment)
+
+
+def _slug_words(segment: str) -> list[str]:
+    found = [word for word in _BETWEEN_WORDS.split(segment) if word]
+    if not any(word[0].isalpha() for word in found):
+        return []
+    return found if segment.isascii() else found + _UNSPACED.findall(segment)[2::2]
+
+
+def _ruled_out(address: _Address) -> str | None:
+    if address.file_type in words.FILE_TYPES:
+        return "file"
+    if _PAGE_NUMBER.search(address.path) or _LISTING_QUERY.search(address.query):
+        return "listing"
+    if not address.segments:
+        return None if _STORY_QUERY.search(address.query) else "front_page"
+    last = address.segments[-1]
+    if _OTHER_ASSET.match(last) or (last in words.VIEWS and not address.query) or last.startswith("comment-page-"):
+        return "not_a_page"
+    return None
+
+
+def _id_weight(address: _Address) -> float:
+    if address.has_id:
+        return 3.8
+    name = address.segments[-1] if address.segments else ""
+    if _STORY_QUERY.search(address.query) and not _LISTING_SCRIPT.search(name):
+        return 3.8
+    # A young site's numbers are short, so the folder has to say what they are.
+    numbered = name.isdecimal() and not re.fullmatch(r"(?:19|20)\d\d|\d\d?", name)
+    if numbered and (len(address.slug) > 1 or "".join(address.slug) in words.STORY_FOLDERS | {"node", "news"}):
+        return 2.8
+    return 0.0
+
+
+def _date_weight(address: _Address) -> float:
+    """A date counts only with something that names one page of that day. Alone, it is an archive's."""
+    if not (period := date_in_url(address.path)):
+        return 0.0
+    if _DATE_PART.fullmatch(address.segments[-1]) and not address.has_id and len(address.slug) < 4:
+        return -1.5
+    return 4.0 if period[0] == period[1] else 3.0
+
+
+def _folder_weight(address: _Address, dated: bool) -> float:
+    folders = set(address.folders)
+    if len(address.slug) < 3:
+        folders.add("".join(address.slug))  # as in /author/123456
+    if folders & words.NEVER_STORIES:
+        return -9.0
+    if words.STORY_FOLDERS.intersection(address.folders):
+        return 2.6
+    if folders & words.SELDOM_STORIES:
+        return -2.0 if dated else -3.5
+    return -0.5 if folders & words.SOMETIMES_STORIES else 0.0
+
+
+def _standing_weight(address: _Address, dated: bool) -> float:
+    if len(address.slug) < 9 and _STANDING.search("-".join(address.slug)):
+        return -2.5 if dated else -5.0
+    if dated or address.has_id or _STORY_QUERY.search(address.query):
+        return 0.0
+    telling = [word for word in address.slug if word not in words.GLUE]
+    unusual = sum(word not in words.FURNITURE for word in telling)
+    if telling and not unusual:
+        return -3.0
+    # Three words are as often a name, such as "hooked-on-science", as a headline.
+    return -0.6 if len(address.slug) == 3 and unusual < 2 else 0.0
+
+
+def _text_weight(text: str) -> float:
+    text = text[:_TEXT_CHARS].strip()
+    if _READ_ON.fullmatch(text) or "{" in text:  # says nothing of the page, or is a style sheet's debris
+        return 0.0
+    count = len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 3)
+    return _TEXT_WEIGHTS[min(count, len(_TEXT_WEIGHTS) - 1)]
