@@ -1,0 +1,36 @@
+"""When two addresses are one outlet, and the kinds of outlet."""
+
+import re
+
+from newsfinder.errors import InputError, did_you_mean
+from newsfinder.items import NEWS_STATION_KINDS, STATION_KINDS
+from newsfinder.urls import site_key
+
+# Paths that lead to an outlet's front page or its news, and so name no outlet of their own.
+_FRONT = re.compile(
+    r"(?:/(?:news|local|local-?news|latest(?:-news)?|home(?:-?page)?|front-?page|index|default|main|welcome"
+    r"|site|portal|cms|web|wp|wordpress|joomla|en|category|section))+$"
+)
+_KIND_NAMES = {kind: kind for kind in STATION_KINDS} | {
+    "television": "tv", "tv station": "tv", "paper": "newspaper", "newspapers": "newspaper", "print": "newspaper",
+    "daily": "newspaper", "weekly": "newspaper", "online": "digital", "web": "digital", "blog": "digital",
+    "student": "college",
+}  # fmt: skip
+
+
+def outlet_key(url: str) -> str:
+    """The same for example.com, example.com/news and example.com/index.html, but not for example.com/boston."""
+    return _FRONT.sub("", site_key(url))
+
+
+def parse_kind(text: str, *others: str) -> str:
+    if kind := _KIND_NAMES.get(text.strip().lower()):
+        return kind
+    raise InputError(f"{text.strip()[:40]!r} is not a kind of station; {did_you_mean(text, (*STATION_KINDS, *others))}")
+
+
+def parse_station_kinds(text: str) -> frozenset[str]:
+    """From a list such as "tv,radio". `news` is every kind but college and music, and `all` is all."""
+    groups = {"news": NEWS_STATION_KINDS, "all": frozenset(STATION_KINDS)}
+    names = re.findall(r"[^\s,;]+", text.lower()) or ["news"]
+    return frozenset(kind for name in names for kind in groups.get(name) or [parse_kind(name, *groups)])

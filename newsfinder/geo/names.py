@@ -1,0 +1,48 @@
+"""The spellings of US towns and states."""
+
+import re
+import unicodedata
+
+STATES = {
+    "AL": "Alabama|Ala", "AK": "Alaska", "AZ": "Arizona|Ariz", "AR": "Arkansas|Ark", "CA": "California|Calif|Cal",
+    "CO": "Colorado|Colo", "CT": "Connecticut|Conn", "DE": "Delaware|Del", "DC": "District of Columbia",
+    "FL": "Florida|Fla", "GA": "Georgia", "HI": "Hawaii", "ID": "Idaho", "IL": "Illinois|Ill", "IN": "Indiana|Ind",
+    "IA": "Iowa", "KS": "Kansas|Kan|Kans", "KY": "Kentucky", "LA": "Louisiana", "ME": "Maine", "MD": "Maryland",
+    "MA": "Massachusetts|Mass", "MI": "Michigan|Mich", "MN": "Minnesota|Minn", "MS": "Mississippi|Miss",
+    "MO": "Missouri", "MT": "Montana|Mont", "NE": "Nebraska|Neb|Nebr", "NV": "Nevada|Nev", "NH": "New Hampshire",
+    "NJ": "New Jersey", "NM": "New Mexico", "NY": "New York|New York State", "NC": "North Carolina",
+    "ND": "North Dakota", "OH": "Ohio", "OK": "Oklahoma|Okla", "OR": "Oregon|Ore", "PA": "Pennsylvania|Penn|Penna",
+    "RI": "Rhode Island", "SC": "South Carolina", "SD": "South Dakota", "TN": "Tennessee|Tenn", "TX": "Texas|Tex",
+    "UT": "Utah", "VT": "Vermont", "VA": "Virginia", "WA": "Washington|Wash|Washington State",
+    "WV": "West Virginia|W Va", "WI": "Wisconsin|Wis|Wisc", "WY": "Wyoming|Wyo", "PR": "Puerto Rico", "GU": "Guam",
+    "VI": "Virgin Islands|US Virgin Islands|USVI", "AS": "American Samoa", "MP": "Northern Mariana Islands|CNMI",
+}  # fmt: skip
+
+_SHORT = {
+    "saint": "st", "sainte": "st", "ste": "st", "fort": "ft", "mount": "mt", "mountain": "mtn", "point": "pt",
+    "heights": "hts", "junction": "jct", "springs": "spgs", "township": "twp", "centre": "center",
+}  # fmt: skip
+_COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
+
+
+def words(text: str) -> list[str]:
+    """In lower case, without accents or punctuation."""
+    if not text.isascii():
+        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return re.findall(r"[^\W_]+", re.sub("['’ʻ`]", "", text.casefold()))
+
+
+def town_key(name: str) -> str:
+    """The same for "St. Mary's", "Saint Marys" and "ST MARYS", and for "La Grange" and "LaGrange"."""
+    parts = words(name)
+    if len(parts) > 1:
+        parts[0] = _COMPASS.get(parts[0], parts[0])
+    return "".join(_SHORT.get(part, part) for part in parts)
+
+
+_CODES = {"".join(words(name)): code for code, names in STATES.items() for name in (code, *names.split("|"))}
+
+
+def state_code(text: str) -> str | None:
+    """The postal code of a state or territory, from its name, code or newspaper abbreviation."""
+    return text if text in STATES else _CODES.get("".join(words(text)))
