@@ -18,6 +18,7 @@ from newsfinder.parse.page import Page
 from newsfinder.parse.page_dates import find_modified, find_published
 from newsfinder.parse.paywall import ends_cut, read_paywall
 from newsfinder.parse.syndication import is_syndicated
+from newsfinder.parse.text import plain
 from newsfinder.urls import clean_url, host_key
 
 _WRITTEN_KINDS = ("article", "obituary", "sponsored")
@@ -62,7 +63,7 @@ def read_article(
         text=text or None,
         authors=find_authors(page, site_names),
         image=clean_url(image, page.url) if image else None,
-        language=language_of(text or title, _declared_language(page)),
+        language=language_of(text or title, page.declared_language),
         published=published.moment if published else None,
         modified=find_modified(page, zone),
         date_source=published.source if published else None,
@@ -80,7 +81,7 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed")
     """The story as its entry gives it. `source` is what `date_source` will say."""
     url = clean_url(link.url) or link.url
     site_names = [host_key(url), *filter(None, [site_name])]
-    title = without_site_name(link.title or "", site_names)
+    title = without_site_name(plain(link.title or ""), site_names)
     text, ending, paragraphs = _entry_text(link.content or "", url)
     paywalled = bool(PAYWALL_NOTICE.search(ending.lower()))
     cut = paywalled or ends_cut(text) or bool(_READ_ON.search(ending))
@@ -130,17 +131,12 @@ def _addresses(page: Page) -> tuple[str, str]:
         return own, ""
     if host_key(canonical) != host_key(own):
         same_site = host_key(canonical).split(".")[-2:] == host_key(own).split(".")[-2:]
-        return own, "" if same_site else canonical
+        moved = urlsplit(canonical).path == urlsplit(own).path
+        return own, "" if same_site or moved else canonical
     # Some sites give every "story.php?id=" page the same canonical address, without its query.
     if urlsplit(canonical).path == urlsplit(own).path and re.search(r"id=\d", own) and "?" not in canonical:
         return own, ""
     return canonical, ""
-
-
-def _declared_language(page: Page) -> str:
-    root = page.tree.root.attributes if page.tree.root else {}
-    in_tags = page.metadata.tag("content-language", "og:locale", "language", "dc.language")
-    return root.get("lang") or root.get("xml:lang") or in_tags or page.metadata.text("inLanguage")
 
 
 def _categories(page: Page) -> list[str]:

@@ -1,12 +1,10 @@
 """The default verdict: points for and against a page being one story. More than none in all means that it is."""
 
 import re
-from datetime import UTC
 from urllib.parse import urlsplit
 
-from newsfinder.parse.authors import find_authors
 from newsfinder.parse.page import Page
-from newsfinder.parse.page_dates import find_published
+from newsfinder.parse.page_dates import shows_date
 
 _GONE = re.compile(
     r"(?:(?:oops|sorry|error|whoops)\W+)*(?:404\b.{0,25}|(?:\w+ ){0,2}not found|(?:\w+ ){0,2}(?:page|article|story)\b.{0,30}"
@@ -30,22 +28,21 @@ def weigh(page: Page, rank: float) -> dict[str, float]:
     metadata, title = page.metadata, page.headline.text
     address = urlsplit(page.url)
     og_type = metadata.tag("og:type").lower()
-    published = find_published(page, UTC, None)
-    dated = bool(published and published.source != "url")
-    signed = bool(find_authors(page, page.site_names))
+    named_by_number = bool(re.search(r"[=/-]\d{4}", f"{address.path}?{address.query}"))
+    signed = any(page.bylines)
     prose = sum(len(line.text) for line in page.body if len(line.text) > 80)
     return {
-        "address": 5 * (rank - 0.5),
+        "address": 5 * (max(rank, 0.2 if named_by_number else 0) - 0.5),
         "front page": -6 * bool(_FRONT_PAGE.fullmatch(address.path) and not re.search(r"=\d", address.query)),
         "error page": -10 * bool(_GONE.match(title)),
         "standing page": -4 * bool(_STANDING.fullmatch(title)),
         "open graph": 0.5 if og_type == "article" else -0.5 if og_type else 0,
         "schema": 1.5 * bool(metadata.stories)
         - 2 * metadata.has_type("collectionpage", "profilepage", "searchresultspage"),
-        "date": 1 if dated else -1.5,
+        "date": 1 if shows_date(page) else -1.5,
         "byline": 0.5 if signed else -1,
-        "headline": 0.5 if len(title.split()) > 4 or len(title) > 30 else -1,
-        "text": -2.5 if prose < 150 else 0 if prose < 600 else 1,
+        "headline": 0.5 if len(title.split()) > 4 or len(title.encode()) > 30 else -1,
+        "text": -2.5 if prose < 150 else 0 if prose < 600 else 1 if prose < 2000 else 1.5,
         "teasers": -3.5 * _is_list_of_teasers(page),
     }
 

@@ -24,25 +24,27 @@ class Context:
 
 
 def og_type(page: Page, context: Context) -> bool:
-    return any(value.lower() == "article" for value in page.metadata.tags.get("og:type", []))
+    return "article" in page.metadata.tags.get("og:type", [])
 
 
-def linked_headlines(page: Page, context: Context) -> float:
+def linked_headlines(page: Page, context: Context) -> bool | float:
     """The share of headings that hold a link."""
-    return _linked_share(page.tree.css(_HEADINGS), lambda _: True)
+    return _linked_share(page.tree.css(_HEADINGS), context)
 
 
-def self_linked_headlines(page: Page, context: Context) -> float:
+def self_linked_headlines(page: Page, context: Context) -> bool | float:
     """The share of headings that hold a link to the site or one of its subdomains."""
     site = "." + host_key(context.site_url)
-    return _linked_share(
-        page.tree.css(_HEADINGS), lambda href: f".{host_key(clean_url(href, page.url) or '')}".endswith(site)
-    )
+
+    def on_site(href: str) -> bool:
+        return f".{host_key(clean_url(href, page.url) or '')}".endswith(site)
+
+    return _linked_share(page.tree.css(_HEADINGS), context, on_site)
 
 
-def main_content_linked_headlines(page: Page, context: Context) -> float:
+def main_content_linked_headlines(page: Page, context: Context) -> bool | float:
     """`linked_headlines` within the element that holds the story."""
-    return _linked_share(page.story_element.css(_HEADINGS), lambda _: True)
+    return _linked_share(page.story_element.css(_HEADINGS), context)
 
 
 def meta_contains_article_keyword(page: Page, context: Context) -> bool:
@@ -66,21 +68,16 @@ def looks_like_article(page: Page, context: Context) -> bool:
     return sum(weigh(page, url_rank(page, context)).values()) > 0
 
 
-def too_few_headlines(name: str, page: Page, context: Context) -> bool:
-    """A ratio over so few headings means nothing, and passes whatever its value."""
-    if name not in HEADLINE_RATIOS:
-        return False
-    scope = page.story_element if name == "main_content_linked_headlines" else page.tree
-    return len(scope.css(_HEADINGS)) < context.min_headlines
-
-
-def _linked_share(headings: list[LexborNode], counts: Callable[[str], bool]) -> float:
+def _linked_share(
+    headings: list[LexborNode], context: Context, counts: Callable[[str], bool] = lambda _: True
+) -> bool | float:
+    """True, which passes any bound, where the headings are too few for a ratio to mean anything."""
+    if len(headings) < context.min_headlines:
+        return True
     linked = sum(any(counts(a.attributes["href"] or "") for a in heading.css("a[href]")) for heading in headings)
     return linked / len(headings) if headings else 0.0
 
 
-HEADLINE_RATIOS = frozenset({"linked_headlines", "self_linked_headlines", "main_content_linked_headlines"})
-RATIOS = HEADLINE_RATIOS | {"url_rank"}
 _ALL: tuple[Callable[[Page, Context], bool | float], ...] = (
     looks_like_article,
     url_rank,

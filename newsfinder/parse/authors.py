@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
+from selectolax.lexbor import LexborNode
+
 from newsfinder.parse.headline import is_site_name
-from newsfinder.parse.layout import tidy
-from newsfinder.parse.roles import words_of
+from newsfinder.parse.layout import Line
+from newsfinder.parse.text import one_line
+from newsfinder.parse.roles import Role, role_of, words_of
 
 if TYPE_CHECKING:
     from newsfinder.parse.page import Page
@@ -27,7 +31,7 @@ _END = re.compile(
     r"|\d+[/.:-]\d|\d+ \w+ (?:ago|\d{4})|special to\b)| (?:for|of|in|at|is) ",
     re.IGNORECASE,
 )
-_BETWEEN = re.compile(r"( and | & | y | und | et | with |;|,(?! ?(?:jr|sr|ii|iii)\b)|[|/•·]| [-–—] )", re.IGNORECASE)
+_BETWEEN = re.compile(r"( and | & | y | und | et | with |;|,(?! ?(?:jr|sr|ii|iii)\b)|[|/／•·]| [-–—] )", re.IGNORECASE)
 _JOB = re.compile(
     r"(?:\b(?:senior|chief|staff|contributing|managing|associate|assistant|executive|digital|political|sports|news|special"
     r"|guest|business|national|multimedia|investigative|freelance|deputy|web|education|health|opinion|ap|content) )*"
@@ -43,11 +47,13 @@ _OUTLET = re.compile(
 )
 _NOBODY = re.compile(
     r"admin\w*|webmaster|authors?|unknown|anonymous|none|null|undefined|n/?a|guest|user|by|e-?mail|twitter|facebook|share"
-    r"|view .*|more .*|about .*|read .*|contact.*|close|bio|comments?|home",
+    r"|view .*|more .*|about .*|read .*|contact.*|close|bio|comments?|home|watch .*|sun|mon|tues?|wed|thu(?:rs)?|fri|sat",
     re.IGNORECASE,
 )
 _PARTICLES = frozenset("de del la las los van von der den da di du le bin al el dos das ter ten of the and for".split())
 _NAMED_BYLINE = re.compile(r"\b(?:by ?lines?|authors?|writer|reporter|contributors?)\b")
+_DATED_BY = re.compile(r"(?:\d|[ap]\.?m\.?|[|·•]),? by:? ", re.IGNORECASE)
+_AUTHOR_ELEMENTS = "[itemprop~=author], a[rel~=author], .author, .author-name, .byline-name, .fn"
 _LONGEST = 250
 
 
@@ -57,56 +63,94 @@ def split_names(bylines: Iterable[str], site_names: list[str]) -> list[str]:
     others: list[str] = []
     for byline in bylines:
         for name in _names(byline):
-            if is_site_name(name, site_names) and name.count(" ") != 1:
-                continue
-            if _OUTLET.search(name) or " " not in name or is_site_name(name, site_names):
+            if not _is_person(name) or is_site_name(name, site_names):
                 others.append(name)
             else:
                 people.setdefault(name.casefold(), name.title() if name.isupper() else name)
     return list(people.values()) or [name for name in others if not is_site_name(name, site_names)][:1]
 
 
-def find_bylines(page: "Page") -> Iterator[list[str]]:
+def find_bylines(page: "Page") -> list[list[str]]:
     """Each place where the page names its authors, best first."""
-    yield page.metadata.texts("author") or page.metadata.texts("creator")
-    for name in _META:
-        yield page.metadata.tags.get(name, [])
-    yield from _shown_bylines(page)
+    metadata = page.metadata
+    declared = [metadata.texts("author") or metadata.texts("creator"), *(metadata.tags.get(name, []) for name in _META)]
+    lines = [line for line in page.around_headline if len(line.text) <= _LONGEST and line is not page.headline.line]
+    found = [bylines for bylines in (*declared, _marked(page, lines), _led_by_by(page, lines)) if bylines]
+    if any(split_names(bylines, page.site_names) for bylines in found):
+        return found
+    return found + list(islice(filter(lambda bylines: split_names(bylines, []), _likely_bylines(page, lines)), 1))
 
 
 def find_authors(page: "Page", site_names: list[str]) -> list[str]:
     fallback: list[str] = []
     for bylines in page.bylines:
         names = split_names(bylines, site_names)
-        if names and " " in names[0] and not _OUTLET.search(names[0]):
+        if names and _is_person(names[0]):
             return names
         fallback = fallback or names
     return fallback
 
 
-def _shown_bylines(page: "Page") -> Iterator[list[str]]:
-    lines = page.around_headline
-    marked = page.story_element.css("[itemprop~=author], a[rel~=author], .author, .author-name, .byline-name, .fn")[:20]
-    near = " ".join(line.text for line in lines)
-    texts = (tidy((node.css_first("[itemprop~=name]") or node).text(separator=" ")) for node in marked)
-    yield [text for text in texts if 0 < len(text) < 80 and text in near]
-    for line, following in zip(lines, [*lines[1:], None], strict=False):
-        if len(line.text) > _LONGEST or line is page.headline.line:
-            continue
+def _marked(page: "Page", lines: list[Line]) -> list[str]:
+    """The names that are marked up as authors, each in its own element."""
+    near = "".join(line.text for line in lines).replace(" ", "")
+    names = []
+    for node in page.story_element.css(_AUTHOR_ELEMENTS)[:20]:
+        inner = node.css_first("[itemprop~=name]") or node
+        text = one_line(inner.text(separator=" "))
+        if 0 < len(text) < 80 and text.replace(" ", "") in near:
+            names.append(text)
+        elif "itemprop" in node.attributes and (content := inner.attributes.get("content")):
+            names.append(content)
+    return names
+
+
+def _led_by_by(page: "Page", lines: list[Line]) -> list[str]:
+    for line in lines:
         if by := _BY.match(line.text):
-            yield [line.text if by.end() < len(line.text) or not following else following.text]
-        elif any(_NAMED_BYLINE.search(words_of(box.names)) for box in (line.box, line.box.parent) if box):
-            yield [line.text]
-        elif line not in page.body and (inner := re.search(r"(?<![Pp]hoto) [Bb]y:? (?=[A-Z])", line.text[:60])):
+            if by.end() == len(line.text):  # the names are in the next box
+                following = page.layout.lines[line.index + 1 : line.index + 2]
+                return [other.text for other in following]
+            if not line.text[by.end()].islower() and not (len(line.text) > 60 and line in page.body[:5]):
+                return [_spaced(line)]
+    return []
+
+
+def _likely_bylines(page: "Page", lines: list[Line]) -> Iterator[list[str]]:
+    """Weaker signs, for a page that has no plain byline."""
+    for line in lines:
+        if any(_NAMED_BYLINE.search(words_of(box.names)) for box in (line.box, line.box.parent) if box):
+            yield [_spaced(line)]
+        elif inner := _DATED_BY.search(line.text[:80]):
             yield [line.text[inner.end() :]]
-    yield [
-        node.attributes.get("content") or ""
-        for node in page.tree.css("[itemprop~=author] meta[itemprop~=name], meta[itemprop~=author]")
-    ]
+    for node in page.tree.css(_AUTHOR_ELEMENTS + ", [class*=byline i], [class*=author-name i]")[:2]:
+        if len(text := one_line(node.text(separator=" "))) < 80 and not any(map(_is_furniture, _ancestors(node))):
+            yield [text]
+
+
+def _spaced(line: Line) -> str:
+    """Style sheets often set a byline's parts apart, so that its text has no space between them."""
+    if line.box.end - line.box.start > 1 or not re.search("[a-z][A-Z]", line.text):
+        return line.text
+    return line.box.node.text(separator=" | ", strip=True, skip_empty=True)
+
+
+def _ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
+    while node and node.tag != "body":
+        yield node
+        node = node.parent
+
+
+def _is_furniture(node: LexborNode) -> bool:
+    return node.tag == "aside" or role_of(node.attributes.get("class") or "") >= Role.FURNITURE
+
+
+def _is_person(name: str) -> bool:
+    return " " in name and not _OUTLET.search(name)
 
 
 def _names(byline: str) -> Iterator[str]:
-    text = tidy(_NOISE.sub(" | ", tidy(byline[:_LONGEST])))
+    text = one_line(_NOISE.sub(" | ", one_line(byline[:_LONGEST])))
     if by := _BY.match(text):
         text = text[by.end() :]
     for part in _BETWEEN.split(text)[::2]:

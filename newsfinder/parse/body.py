@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
-from newsfinder.parse.boilerplate import MORE_STORIES, is_boilerplate
+from newsfinder.parse.boilerplate import MORE_STORIES, is_boilerplate, is_sign_off
 from newsfinder.parse.layout import HEADINGS, Box, Layout, Line
 from newsfinder.parse.paywall import is_scrambled
 from newsfinder.parse.roles import Role
@@ -23,7 +23,7 @@ def find_body(layout: Layout, headline: Line | None) -> list[Line]:
     container = _container(layout, weights, headline, spared)
     if container is None:
         return []
-    lines = _own_lines(layout, container, weights, spared)
+    lines = _in_paragraphs(_own_lines(layout, container, weights, spared), container, weights)
     if headline and container.start <= headline.index < container.end:
         before = sum(weights[line.index] for line in lines if line.index < headline.index)
         if 2 * before < sum(weights[line.index] for line in lines):
@@ -71,6 +71,7 @@ def _container(layout: Layout, weights: list[float], headline: Line | None, spar
         holder[box] = holder[box.parent] if is_paragraph and box.parent and box.role is not Role.BODY else box
 
     scores: Counter[Box] = Counter()
+    heaviest: dict[Box, tuple[float, Line]] = {}
     passed = 0.0  # the prose since the headline: a story starts soon after it
     for line, weight in zip(layout.lines, weights, strict=True):
         if weight:
@@ -81,34 +82,34 @@ def _container(layout: Layout, weights: list[float], headline: Line | None, spar
             elif headline:
                 weight, passed = weight / (1 + passed / 3000), passed + weight
             scores[box] += weight
+            if weight > heaviest.get(box, (0, line))[0]:
+                heaviest[box] = weight, line
     if not scores:
         return None
     core = scores.most_common(1)[0][0]
-    return _widened(core, scores, spared)
+    styles = {box: _style(box, line) for box, (_, line) in heaviest.items()}
+    return _widened(core, scores, styles, spared)
 
 
-def _widened(core: Box, scores: Counter[Box], spared: set[Box]) -> Box:
+def _widened(core: Box, scores: Counter[Box], styles: dict[Box, str], spared: set[Box]) -> Box:
     """Advertisements and pictures cut many stories into several boxes; this gives the one around them all."""
     container, held = core, 0.0
-    style = _style(core)
-    for level, box in enumerate(core.lineage()):
-        inside = {other: score for other, score in scores.items() if box.start <= other.start and other.end <= box.end}
+    for box in islice(core.lineage(), 8):
+        inside = [other for other in scores if box.start <= other.start and other.end <= box.end]
         added = [other for other in inside if other.start < container.start or other.end > container.end]
-        alike = sum(inside[other] for other in added if style and _style(other) == style)
-        if level == 0:
-            held = sum(inside.values())
-        elif (
-            alike > 0.03 * held
-            or sum(inside[other] for other in added) > (0.1 if box.role is Role.BODY else 0.5) * held
-        ):
-            container, held = box, sum(inside.values())
-        if box in spared or box.tag == "article" or level == 6:
+        alike = sum(scores[other] for other in added if styles[other] == styles[core] != "")
+        enough = (0.1 if box.role is Role.BODY else 0.5) * held
+        if box is core or alike > 0.03 * held or sum(scores[other] for other in added) > enough:
+            container, held = box, sum(scores[other] for other in inside)
+        if box in spared or box.tag == "article":
             break
     return container
 
 
-def _style(box: Box) -> str:
-    return (box.node.attributes.get("class") or "").strip()
+def _style(holder: Box, line: Line) -> str:
+    """The same for the boxes of one story; empty where there is no class to go by."""
+    classes = [(box.node.attributes.get("class") or "").split()[:2] for box in (holder, line.box)]
+    return f"{classes[0] or classes[1]} {line.box.tag}" if any(classes) else ""
 
 
 def _own_lines(layout: Layout, container: Box, weights: list[float], spared: set[Box]) -> list[Line]:
@@ -128,6 +129,27 @@ def _own_lines(layout: Layout, container: Box, weights: list[float], spared: set
     return [line for line in layout.lines[container.start : container.end] if line.box in kept]
 
 
+def _in_paragraphs(lines: list[Line], container: Box, weights: list[float]) -> list[Line]:
+    """Where the story is written in <p> elements, the loose text of a <div> among them is a caption or a widget."""
+    loose = {
+        line
+        for line in lines
+        if line.box.tag in ("div", "span", "section")
+        and line.box is not container
+        and line.box.role is not Role.BODY
+        and (len(line.text) < 250 or line.linked)
+    }
+    if sum(weights[line.index] for line in loose) > 0.2 * sum(weights[line.index] for line in lines):
+        return lines
+    if sum(line.box.tag == "p" for line in lines) < 3:
+        return lines
+    return [
+        line
+        for line in lines
+        if line not in loose or any(box.tag == "blockquote" for box in islice(line.box.lineage(), 4))
+    ]
+
+
 def _is_inset(layout: Layout, box: Box) -> bool:
     """A picture with its caption, or a card that leads to another story."""
     if box.tag == "figure":
@@ -139,14 +161,17 @@ def _is_inset(layout: Layout, box: Box) -> bool:
 
 def _cleaned(lines: list[Line]) -> list[Line]:
     kept = []
+    seen = set()
     in_list = False
     for line in lines:
         text = line.text
         in_list = in_list and line.box.tag == "li"
         if is_boilerplate(text):
             in_list = bool(MORE_STORIES.fullmatch(text.lower().rstrip(": ")))
-        elif not (in_list or _is_link(line) or is_scrambled(text)):
+        elif not (in_list or _is_link(line) or is_scrambled(text) or text in seen):
             kept.append(line)
+            if len(text) > 40 and line.box.tag != "p":  # a caption that a slideshow repeats
+                seen.add(text)
     return kept
 
 
@@ -155,7 +180,7 @@ def _is_link(line: Line) -> bool:
 
 
 def _trimmed(lines: list[Line]) -> list[Line]:
-    """Without the bylines and labels before the first sentence, and the headings after the last."""
+    """Without the bylines and labels before the first sentence, and the headings and sign-offs after the last."""
 
     def is_label(line: Line) -> bool:
         if _BYLINE.match(line.text) and not line.text.endswith("."):
@@ -164,6 +189,6 @@ def _trimmed(lines: list[Line]) -> list[Line]:
 
     start = next((n for n, line in enumerate(lines[:8]) if not is_label(line)), 0)
     end = len(lines)
-    while end > start and lines[end - 1].box.tag in HEADINGS:
+    while end > start + 1 and (lines[end - 1].box.tag in HEADINGS or is_sign_off(lines[end - 1].text)):
         end -= 1
     return lines[start:end]

@@ -78,7 +78,22 @@ MORE_STORIES = _pattern(r"""
     related|recommended(?: for you)?|trending(?: now)?|most (?:read|popular|viewed)|more (?:from|on|in) .{1,40}
     you (?:may|might) (?:also )?(?:like|enjoy|be interested).{0,10}|(?:read|see) (?:more|also|next)|also read|don.t miss
 """)
+# How to reach the writer, and other notes that are furniture only at the end of a story.
+_SIGN_OFF = _pattern(r"""
+    \w@\w+\.\w
+    (?:on|at) (?:twitter|x|instagram|bluesky)\b.{0,12}@\w
+    ^(?:twitter: ?)?@\w+$
+    ^(?:follow|subscribe|sign up|check out|disclaimer|disclosure)\b
+    \b(?:sign up|subscribe)\b.{0,60}(?:newsletter|here|today|now)
+    comment(?:ing|s)? (?:policy|guidelines|section|below)
+""")
 _PUNCTUATION = " .:!-–—…*[]()>»•"
+
+
+def is_sign_off(text: str) -> bool:
+    text = text.lower()
+    for_readers = re.search("information|details|register|tickets|questions|rsvp|volunteer|anyone|more info", text)
+    return len(text) < 300 and not for_readers and bool(_SIGN_OFF.search(text))
 
 
 def is_boilerplate(text: str) -> bool:

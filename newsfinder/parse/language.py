@@ -1,7 +1,8 @@
 """A story's language. Sites declare one for all their pages, so the text has the last word where it is clear."""
 
 import re
-from collections import Counter
+
+from newsfinder.parse.text import language_code
 
 _COMMON_WORDS = {
     "en": "the and of to that is was for with said are from have has this will it be by at",
@@ -20,7 +21,7 @@ _COMMON_WORDS = {
     "ru": "и в не на что с по это как из был для его",
     "uk": "і в не на що з та це як від був для його",
 }
-_WORDS = {language: words.split() for language, words in _COMMON_WORDS.items()}
+_WORDS = {language: set(words.split()) for language, words in _COMMON_WORDS.items()}
 # A script, and the languages that are written in it: the first, unless the page declares another.
 _SCRIPTS = [
     (re.compile(f"[{letters}]"), languages.split())
@@ -35,22 +36,20 @@ _SCRIPTS = [
         "Ͱ-Ͽ": "el",
     }.items()
 ]
-_CODE = re.compile(r"\s*([a-z]{2,3})(?![a-z])")
 _WORD = re.compile(r"\w+")
 _SAMPLE = 800
 
 
 def language_of(text: str, declared: str | None) -> str | None:
     """An ISO 639 code such as "en"; None where nothing is declared and the text is too short to tell."""
-    match = _CODE.match((declared or "").lower())
-    code = match[1] if match and match[1] != "und" else None
+    code = language_code(declared or "")
     sample = text[:_SAMPLE].lower()
     if len(sample.encode(errors="replace")) > 1.3 * len(sample):
         for letters, languages in _SCRIPTS:
             if len(letters.findall(sample)) > len(sample) / 6:
                 return code if code in languages else languages[0]
-    counts = Counter(_WORD.findall(sample))
-    scores = {language: sum(word in counts for word in words) for language, words in _WORDS.items()}
+    found = set(_WORD.findall(sample))
+    scores = {language: len(found & words) for language, words in _WORDS.items()}
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     if not code:
         return best if scores[best] > scores[second] else None

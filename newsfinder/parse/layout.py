@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from newsfinder.parse.roles import TAG_ROLES, Role, role_of
+from newsfinder.parse.text import one_line
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
@@ -20,7 +21,6 @@ _INLINE = frozenset(
 )
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDDEN_CLASS = re.compile(r"(?:^| )(?:hidden|hide|d-none)(?: |$)(?!.*(?:md|lg|xl)[:-])")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 _NAMES_READ = 400  # characters; longer lists are utility classes
 
 
@@ -61,12 +61,6 @@ class Layout:
         return " ".join(line.text for line in self.lines[box.start : box.end])
 
 
-def tidy(text: str) -> str:
-    """One line, without the characters that take no room."""
-    text = " ".join(text.split())
-    return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
-
-
 def lay_out(root: LexborNode) -> Layout:
     lines: list[Line] = []
     boxes: list[Box] = []
@@ -76,7 +70,7 @@ def lay_out(root: LexborNode) -> Layout:
 
     def end_line() -> None:
         nonlocal linked
-        if text := tidy("".join(parts)):
+        if text := one_line("".join(parts)):
             lines.append(Line(text, min(linked / len(text), 1.0), box, len(lines)))
         parts.clear()
         linked = 0

@@ -8,8 +8,7 @@ from typing import Any
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
-from newsfinder.parse.layout import tidy
-from newsfinder.parse.text import plain
+from newsfinder.parse.text import one_line, plain
 
 Thing = dict[str, Any]  # a node of JSON-LD
 
@@ -30,7 +29,7 @@ class Metadata:
                     if name:
                         self.tags.setdefault(name.strip().lower(), []).append(content[:_VALUE_CHARS])
         title = tree.css_first("title:not(svg title)")
-        self.title = tidy(title.text()[:_VALUE_CHARS]) if title else ""
+        self.title = one_line(title.text()[:_VALUE_CHARS]) if title else ""
         canonical = tree.css_first("link[rel~=canonical i][href]")
         self.canonical = canonical.attributes["href"] if canonical else None
         self.things = list(_read_jsonld(tree))

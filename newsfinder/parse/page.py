@@ -1,5 +1,6 @@
 """A page, parsed once. The extraction and every heuristic read from it; each part is worked out on first use."""
 
+import re
 from functools import cached_property
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from newsfinder.parse.markup import parse_html
 from newsfinder.parse.metadata import Metadata
 from newsfinder.parse.roles import Role
 
+_OTHER_STORIES = re.compile("related|popular|trending|recommend|recirc|most-?read|teaser", re.IGNORECASE)
 _HEADER_LINES = 30  # the most lines between headline and text that are searched for a byline or a date
 
 
@@ -38,6 +40,12 @@ class Page:
         return [*self.metadata.site_names, host, *host.split(".")[-2:-1]]
 
     @cached_property
+    def declared_language(self) -> str:
+        root = self.tree.root.attributes if self.tree.root else {}
+        in_tags = self.metadata.tag("content-language", "og:locale", "language", "dc.language")
+        return root.get("lang") or root.get("xml:lang") or in_tags or self.metadata.text("inLanguage")
+
+    @cached_property
     def headline(self) -> Headline:
         return find_headline(self.layout, self.metadata, self.site_names)
 
@@ -55,7 +63,7 @@ class Page:
 
     @cached_property
     def bylines(self) -> list[list[str]]:
-        return [bylines for bylines in find_bylines(self) if bylines]
+        return find_bylines(self)
 
     @cached_property
     def story_element(self) -> LexborNode:
@@ -88,6 +96,6 @@ def _in_other_story(line: Line, own: set[Box]) -> bool:
     for box in line.box.lineage():
         if box in own:
             break
-        if box.role is Role.COMMENTS or box.tag in ("article", "nav", "figure") or "related" in box.names.lower():
+        if box.role is Role.COMMENTS or box.tag in ("article", "nav", "figure") or _OTHER_STORIES.search(box.names):
             return True
     return False

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime, time, timedelta, tzinfo
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from newsfinder.parse.dates import date_in_url, parse_date
-from newsfinder.parse.layout import Line, tidy
+from newsfinder.parse.layout import Line
+from newsfinder.parse.text import one_line
 
 if TYPE_CHECKING:
     from newsfinder.parse.page import Page
@@ -32,6 +34,11 @@ _CHANGED = re.compile(r"updat|modif|revised|edited|actualiz", re.IGNORECASE)
 _POSTED = re.compile(r"publi|posted|created|pubdate|entry-date", re.IGNORECASE)
 _TODAY = re.compile(r"today|current|clock|masthead|weather", re.IGNORECASE)
 _IN_SCRIPT = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
+_SLASHED = re.compile(r"^(\d\d?)/(\d\d?)/(?=\d{4})")
+# Where 05/10 is in October. Plain "es" is left out: in the United States it is written both ways.
+_DAY_FIRST = re.compile(
+    r"en[-_](?:gb|au|nz|ie|in|za)|es[-_](?!us)\w+|(?:pt|fr|it|de|nl|id|ru|pl|tr|vi)\b.*", re.IGNORECASE
+)
 _CLOCK_SLACK = timedelta(days=1)  # sites put the wrong zone on a right time
 
 
@@ -43,20 +50,38 @@ class Published:
 
 
 def find_published(page: "Page", zone: tzinfo, now: datetime | None) -> Published | None:
-    """The first date that can be true; where it names only a day, a later source may add the time on that day."""
-    day: Published | None = None
+    """The first date that can be true. Later ones may add its time of day, or the offset of the place."""
+    dates = (found for found in _dates(page, zone) if not now or found.moment <= now + _CLOCK_SLACK)
+    best = next(dates, None)
+    if best and best.day_only:
+        day = best.moment.date()
+        best = next((found for found in dates if not found.day_only and found.moment.date() == day), best)
+    if best and not best.day_only and not best.moment.utcoffset():
+        return _in_local_time(best, dates)
+    return best
+
+
+def shows_date(page: "Page") -> bool:
+    return any(found.source != "url" for found in islice(_dates(page, UTC), 1))
+
+
+def _dates(page: "Page", zone: tzinfo) -> Iterator[Published]:
+    day_first = bool(_DAY_FIRST.fullmatch(page.declared_language))
     for source, text in _published_texts(page):
-        when = parse_date(text, zone)
-        if not when or (now and when.moment > now + _CLOCK_SLACK):
-            continue
-        found = Published(when.moment, when.day_only, source)
-        if not found.day_only and (not day or day.moment.date() == found.moment.date()):
-            return found
-        day = day or found
-    if not day and (span := date_in_url(page.url)) and span[0] == span[1]:
-        moment = datetime.combine(span[0], time(), zone)
-        return None if now and moment > now + _CLOCK_SLACK else Published(moment, True, "url")
-    return day
+        if when := parse_date(_SLASHED.sub(r"\1.\2.", text) if day_first and source == "text" else text, zone):
+            yield Published(when.moment, when.day_only, source)
+    if (span := date_in_url(page.url)) and span[0] == span[1]:
+        yield Published(datetime.combine(span[0], time(), zone), True, "url")
+
+
+def _in_local_time(best: Published, others: Iterator[Published]) -> Published:
+    """The same moment by the clock that the page shows its readers, so that an evening story keeps its day."""
+    for other in islice(others, 8):
+        minutes = (other.moment.replace(tzinfo=UTC) - best.moment) / timedelta(minutes=1)
+        hours = round(minutes / 60)
+        if not other.day_only and hours and -11 <= hours <= 13 and abs(minutes - 60 * hours) <= 1:
+            return replace(best, moment=best.moment.astimezone(timezone(timedelta(hours=hours))))
+    return best
 
 
 def find_modified(page: "Page", zone: tzinfo) -> datetime | None:
@@ -84,7 +109,7 @@ def _microdata(page: "Page", name: str) -> list[str]:
     selector = f"[itemprop~={name} i]"
     nodes = page.story_element.css(selector)[:1] or page.tree.css(selector)
     values = (
-        node.attributes.get("content") or node.attributes.get("datetime") or tidy(node.text()) for node in nodes[:3]
+        node.attributes.get("content") or node.attributes.get("datetime") or one_line(node.text()) for node in nodes[:3]
     )
     return list(dict.fromkeys(values)) if len(nodes) <= 2 else []
 
@@ -95,7 +120,7 @@ def _shown_dates(page: "Page", line: Line) -> Iterator[tuple[str, str]]:
         return
     if line.box.end - line.box.start <= 4:
         for node in line.box.node.css("time[datetime], abbr.published[title]"):
-            shown, marks = tidy(node.text()), f"{node.attributes.get('class')} {node.attributes.get('itemprop')}"
+            shown, marks = one_line(node.text()), f"{node.attributes.get('class')} {node.attributes.get('itemprop')}"
             if shown in line.text and not _says_changed(line.text[: line.text.find(shown)] + shown + marks, page, line):
                 yield "time", node.attributes.get("datetime") or node.attributes.get("title") or ""
     for match in _DATE.finditer(line.text):
