@@ -1,0 +1,69 @@
+"""Which stories the site's lists show, and under what date."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Self
+
+from newsfinder.errors import InputError, did_you_mean
+from newsfinder.items import Article
+
+OLDEST = timedelta(days=7)
+FURTHEST_AHEAD = timedelta(days=7)
+MAIN_FEED_SIZE = 30
+LATE_FOR = timedelta(hours=24)  # how long a story that was accepted late stays on the main feed
+LATE_OLDEST = timedelta(days=14)
+SUMMARY_CHARS = 400
+
+
+class Policy(StrEnum):
+    ACCEPT = "ACCEPT"
+    ACCEPT_EVEN_WITHOUT_DATES = "ACCEPT_EVEN_WITHOUT_DATES"
+    ACCEPT_IGNORING_DATE = "ACCEPT_IGNORING_DATE"
+    SUGGEST = "SUGGEST"
+    IGNORE = "IGNORE"
+
+    @classmethod
+    def named(cls, text: str) -> Self:
+        try:
+            return cls("_".join(text.upper().replace("-", " ").split()))
+        except ValueError:
+            raise InputError(f"{text[:60]!r} is not a policy; {did_you_mean(text, cls)}") from None
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    status: str  # accepted, suggested or refused
+    listed: datetime
+    reasons: Sequence[str] = ()
+
+
+def published_end(article: Article) -> datetime | None:
+    """The last moment that the story's date can mean."""
+    if article.published and article.date_precision == "day":
+        return article.published.replace(hour=23, minute=59, second=59)
+    return article.published
+
+
+def decide(article: Article, policy: Policy, now: datetime, since: datetime | None = None) -> Decision:
+    """`since` is the start of a crawl's window: what the user asked for is not too old."""
+    listed = article.published or now
+    if policy is Policy.IGNORE:
+        return Decision("refused", listed, ["its source is ignored"])
+    if policy is Policy.SUGGEST:
+        return Decision("suggested", listed)
+    reasons = []
+    if not (article.title or "").strip():
+        reasons.append("it has no title")
+    if article.published and article.published > now + FURTHEST_AHEAD:
+        reasons.append(f"it is dated more than {FURTHEST_AHEAD.days} days ahead")
+    if policy is Policy.ACCEPT:
+        end = published_end(article)
+        if end is None:
+            reasons.append("it has no date")
+        elif end < now - OLDEST and (since is None or end < since):
+            reasons.append(f"it is more than {OLDEST.days} days old")
+    if reasons:
+        return Decision("refused", listed, reasons)
+    return Decision("accepted", now if policy is Policy.ACCEPT_IGNORING_DATE else listed)

@@ -1,0 +1,33 @@
+"""Text as whole words, in any script."""
+
+import re
+import unicodedata
+
+# Scripts that are written without spaces, where each character has to stand as a word.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+# Vowel signs belong to their word, though `\w` leaves them out.
+_SIGNS = "\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_SIGNS}])+")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u02bb]")
+
+_COMMON = """a about after all also an and are as at be been before but by can could did do does for from had has have
+he her his how i if in into is it its more new no not of on one or our out over s said say says she so t than that
+the their them there they this to two up us was we were what when where which who why will with would you your
+al con de del el en la las lo los para por que se su un una y"""
+COMMON_WORDS = frozenset(_COMMON.split())
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+
+
+def words(text: str) -> list[str]:
+    """In lower case and without accents, since headlines and hints are typed both ways."""
+    folded = unaccented(text).casefold()
+    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+
+
+def subjects(text: str | None) -> set[str]:
+    """The words that say what a text is about, cut short so that "flood" meets "flooding"."""
+    return {word[:5].removesuffix("s") for word in words(text or "") if word not in COMMON_WORDS}

@@ -1,0 +1,220 @@
+"""The way of a crawled story into the store."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import lru_cache
+from sqlite3 import Row
+from typing import Any
+
+from newsfinder.editorial import geotagging, pictures, revisions
+from newsfinder.editorial.acceptance import Decision, Policy, decide
+from newsfinder.editorial.groups import Fingerprint, same_story
+from newsfinder.editorial.records import AUTOTAGGER, Entry, Feed, Publisher
+from newsfinder.editorial.tagging import Taxonomy, auto_taggings
+from newsfinder.geo.places import towns_near
+from newsfinder.items import Article, Station
+from newsfinder.newsroom.filing import Filing, seed_tags
+from newsfinder.store import (
+    Store,
+    counters,
+    feeds,
+    likeness,
+    publishers,
+    spots,
+    stories,
+    story_rows,
+    suppressions,
+    tags,
+)
+from newsfinder.store.query import Query
+from newsfinder.urls import story_id
+
+TOWNS_WITHIN_MILES = 60
+ACCEPTED_BY = "feed reader"
+
+_FROM_THE_STATION = ("name", "url", "city", "state", "latitude", "longitude")
+_FILLED_IN = ("story", "tags", "place", "latitude", "longitude", "station", "station_url", "city", "state", "image")
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    outcome: str  # new, updated, unchanged or suppressed
+    status: str  # accepted, suggested, refused or suppressed
+    reasons: Sequence[str] = ()
+
+
+@lru_cache(maxsize=256)
+def _towns(latitude: float | None, longitude: float | None) -> geotagging.Towns:
+    if latitude is None or longitude is None:
+        return geotagging.Towns(())
+    return geotagging.Towns(towns_near(latitude, longitude, TOWNS_WITHIN_MILES))
+
+
+def publisher_of(store: Store, station: Station, now: datetime) -> Publisher:
+    """The station's record, made or brought up to date. What the station leaves unsaid stays as it was."""
+    while not (publisher := publishers.find(store, "key", station.key)):
+        publishers.add(store, station, now)
+        counters.changed(store)
+    said = {name: getattr(station, name) for name in _FROM_THE_STATION}
+    changes = {k: v for k, v in said.items() if v not in (None, station.key, getattr(publisher, k))}
+    if changes:
+        publishers.update(store, publisher, **changes)
+        moved = replace(publisher, **changes).place != publisher.place
+        Filing(store).file(publishers.story_numbers(store, publisher.id) if moved else ())
+    return replace(publisher, **changes) if changes else publisher
+
+
+def policy_for(store: Store, row: Row) -> Policy:
+    """Of a stored story's feed, or else of its publisher."""
+    source = feeds.find(store, "id", row["feed"]) or publishers.find(store, "id", row["publisher"])
+    return source.policy if source else Policy.ACCEPT
+
+
+class Intake:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        seed_tags(store)
+        self._revision = 0
+        self._taxonomy = Taxonomy(())
+
+    def receive(
+        self,
+        article: Article,
+        station: Station,
+        *,
+        feed_url: str | None = None,
+        since: datetime | None = None,
+        now: datetime,
+    ) -> Receipt:
+        """Stores or updates the story, all or nothing, and fills in its group, tags, place and station."""
+        article.id = article.id or story_id(article.url)
+        with self.store.write():
+            if suppressions.holds(self.store, article.id, article.url):
+                return Receipt("suppressed", "suppressed")
+            publisher = publisher_of(self.store, station, now)
+            feed = feeds.ensure(self.store, feed_url, publisher, now) if feed_url else None
+            if stored := stories.entry(self.store, article.id):
+                seq, outcome = stored.seq, self._update(stored, article, publisher, feed, since, now)
+            else:
+                decision = decide(article, (feed or publisher).policy, now, since)
+                seq, outcome = self.add(article, publisher, feed, decision, ACCEPTED_BY, now), "new"
+            filed = next(stories.numbered(self.store, [seq], Query(with_text=False)))
+        for name in _FILLED_IN:
+            setattr(article, name, getattr(filed.article, name))
+        return Receipt(outcome, filed.status, filed.reasons)
+
+    def taxonomy(self) -> Taxonomy:
+        if (revision := tags.revision(self.store)) != self._revision:
+            self._revision, self._taxonomy = revision, Taxonomy(tags.every(self.store))
+        return self._taxonomy
+
+    def add(
+        self,
+        article: Article,
+        publisher: Publisher | None,
+        feed: Feed | None,
+        decision: Decision,
+        user: str,
+        now: datetime,
+    ) -> int:
+        """Stores a story that is not there yet, in the caller's transaction, and gives its number."""
+        fingerprint, taxonomy = Fingerprint(article), self.taxonomy()
+        group = self._group_of(fingerprint, publisher) or article.id or ""
+        seq = story_rows.insert(
+            self.store,
+            article,
+            now,
+            publisher=publisher and publisher.id,
+            feed=feed and feed.id,
+            story=group,
+            picture=self._picture(article, publisher, group),
+            **self._own_place(article, publisher),
+            **story_rows.standing(self.store, decision, user, now),
+        )
+        likeness.file_sentences(self.store, seq, fingerprint.landmarks)
+        tags.apply(self.store, ("story", seq), auto_taggings(taxonomy.autotag(article)))
+        Filing(self.store, taxonomy).file([seq])
+        return seq
+
+    def _update(
+        self,
+        stored: Entry,
+        new: Article,
+        publisher: Publisher,
+        feed: Feed | None,
+        since: datetime | None,
+        now: datetime,
+    ) -> str:
+        seq, row = stored.seq, story_rows.row(self.store, stored.seq)
+        old = replace(stored.article, image=row["image"], place=None, latitude=None, longitude=None)
+        merged = revisions.merge(old, new)
+        edited = revisions.differs(old, merged)
+        values: dict[str, Any] = {
+            "publisher": row["publisher"] or publisher.id,
+            "feed": row["feed"] or (feed and feed.id),
+        }
+        owner = publishers.find(self.store, "id", values["publisher"])
+        if merged != old:
+            story_rows.rewrite(self.store, seq, merged, words=edited)
+        if edited:
+            values |= self._after_edit(row, old, merged, owner)
+        if row["own_spot_reason"] != geotagging.BY_COORDINATES:
+            # A story that comes round again carries the place that it was given here, which is not its own.
+            handed_back = (new.latitude, new.longitude) == (stored.article.latitude, stored.article.longitude)
+            point = {} if handed_back else {"place": new.place, "latitude": new.latitude, "longitude": new.longitude}
+            if edited or point.get("latitude") is not None:
+                values |= self._own_place(replace(merged, **point), owner)  # type: ignore[arg-type]
+        if stored.status != "accepted":
+            source = feeds.find(self.store, "id", values["feed"]) or owner or publisher
+            decision = decide(merged, source.policy, now, since)
+            if (decision.status, tuple(decision.reasons)) != (stored.status, stored.reasons):
+                values |= story_rows.standing(self.store, decision, ACCEPTED_BY, now)
+        elif merged.published and (row["listed"] == row["published"] or not old.published):
+            if policy_for(self.store, row) is not Policy.ACCEPT_IGNORING_DATE:
+                values["listed"] = merged.published.timestamp()
+        changes = {name: value for name, value in values.items() if value != row[name]}
+        if changes:
+            story_rows.update(self.store, seq, **changes)
+        if changes or edited:
+            Filing(self.store, self.taxonomy()).file([seq])
+        return "updated" if edited else "unchanged"
+
+    def _after_edit(self, row: Row, old: Article, merged: Article, publisher: Publisher | None) -> dict[str, Any]:
+        seq, group = row["seq"], row["story"]
+        if merged.text != old.text:
+            fingerprint = Fingerprint(merged)
+            if not likeness.has_copies(self.store, group, seq):
+                group = self._group_of(fingerprint, publisher, seq) or group
+            likeness.file_sentences(self.store, seq, fingerprint.landmarks)
+        # Only what the edit changes, so that a tag which an editor took off does not come back.
+        before, after = map(self.taxonomy().autotag, (old, merged))
+        for slug in before.keys() - after.keys():
+            tags.withdraw(self.store, ("story", seq), slug, AUTOTAGGER)
+        tags.apply(self.store, ("story", seq), auto_taggings({k: v for k, v in after.items() if k not in before}))
+        same_picture = pictures.picture_key(merged.image or "") == pictures.picture_key(old.image or "")
+        return {"story": group, "picture": row["picture"] if same_picture else self._picture(merged, publisher, group)}
+
+    def _group_of(self, fingerprint: Fingerprint, publisher: Publisher | None, seq: int | None = None) -> str | None:
+        for other in stories.numbered(self.store, likeness.sharing(self.store, fingerprint.hashes, seq), Query()):
+            same_station = publisher is not None and other.publisher_slug == publisher.slug
+            if same_story(fingerprint, Fingerprint(other.article), same_station=same_station):
+                return other.article.story
+        return None
+
+    def _picture(self, article: Article, publisher: Publisher | None, group: str) -> int | None:
+        if not article.image or not publisher:
+            return None
+        key = pictures.picture_key(article.image)
+        if not (known := likeness.picture(self.store, publisher.id, key)):
+            return likeness.add_picture(self.store, publisher.id, key, group, article.title)
+        if not known["stock"] and known["story"] not in (group, article.id):
+            likeness.use_picture(
+                self.store, known["id"], pictures.is_stock(known["title"], article.title, known["uses"] + 1)
+            )
+        return int(known["id"])
+
+    def _own_place(self, article: Article, publisher: Publisher | None) -> dict[str, Any]:
+        towns = _towns(publisher.latitude, publisher.longitude) if publisher else _towns(None, None)
+        vote = geotagging.own_vote(article, towns)
+        return {"own_spot": spots.number(self.store, vote and vote.place), "own_spot_reason": vote and vote.explanation}

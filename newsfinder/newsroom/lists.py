@@ -1,0 +1,79 @@
+"""The lists of the site, a page at a time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta
+
+from newsfinder.editorial.acceptance import FURTHEST_AHEAD, LATE_FOR, LATE_OLDEST, MAIN_FEED_SIZE
+from newsfinder.editorial.records import Entry
+from newsfinder.editorial.tagging import Taxonomy
+from newsfinder.errors import InputError
+from newsfinder.store import Store, stories, tags
+from newsfinder.store.query import Query
+
+_INSTANT = timedelta(milliseconds=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    entries: list[Entry]
+    number: int
+    has_next: bool
+
+
+def dressed(store: Store, entries: Iterable[Entry], query: Query) -> list[Entry]:
+    """With the other stations that carry each story, and the tags to show."""
+    found = list(entries)
+    taxonomy = Taxonomy(tags.every(store))
+    own = tags.story_taggings(store, [entry.seq for entry in found])
+    copies = stories.copies(store, {entry.article.story or "" for entry in found}, query)
+
+    def dress(entry: Entry) -> Entry:
+        elsewhere = {copy.publisher_slug: copy for copy in copies[entry.article.story or ""]}
+        elsewhere.pop(entry.publisher_slug or "", None)
+        shown = taxonomy.shown(entry.article.tags, own[entry.seq])
+        return replace(entry, also_on=tuple(elsewhere.values()), shown_tags=shown)
+
+    return [dress(entry) for entry in found]
+
+
+def page(store: Store, query: Query, number: int = 1, size: int = MAIN_FEED_SIZE) -> Page:
+    if number < 1:
+        raise InputError("pages are numbered from 1")
+    found = list(stories.entries(store, replace(query, offset=(number - 1) * size, limit=size + 1, with_text=False)))
+    return Page(dressed(store, found[:size], query), number, len(found) > size)
+
+
+def main_feed(store: Store, query: Query, now: datetime, number: int = 1) -> Page:
+    """The newest stories; after them, for a day, those that were accepted too late to be among them."""
+    query = replace(
+        query, status="accepted", grouped=True, listed_until=now + FURTHEST_AHEAD + _INSTANT, with_text=False
+    )
+    newest = page(store, query, number)
+    if number > 1 or not newest.has_next:
+        return newest
+    lately = replace(
+        query, accepted_since=now - LATE_FOR, listed_since=now - LATE_OLDEST, order="accepted", limit=MAIN_FEED_SIZE
+    )
+    shown = {entry.article.story for entry in newest.entries}
+    late = [entry for entry in stories.entries(store, lately) if entry.article.story not in shown]
+    late.sort(key=lambda entry: entry.listed)
+    return replace(newest, entries=newest.entries + dressed(store, late, query))
+
+
+def months(store: Store, query: Query) -> list[date]:
+    """The first day of each UTC month that has stories, newest first."""
+    found = []
+    query = replace(query, order="newest", grouped=False, offset=0, limit=1, with_text=False)
+    while latest := next(stories.entries(store, query), None):
+        found.append(latest.listed.date().replace(day=1))
+        query = replace(query, listed_until=datetime(latest.listed.year, latest.listed.month, 1, tzinfo=UTC))
+    return found
+
+
+def in_month(query: Query, year: int, month: int) -> Query:
+    try:
+        start, end = datetime(year, month, 1, tzinfo=UTC), datetime(year + month // 12, month % 12 + 1, 1, tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise InputError(f"{year}-{month} is not a month") from None
+    return replace(query, listed_since=start, listed_until=end)
