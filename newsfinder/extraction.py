@@ -10,7 +10,7 @@ from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Article, Link
 from newsfinder.parse.authors import find_authors, split_names
 from newsfinder.parse.body import as_text, fragment_body
-from newsfinder.parse.boilerplate import PAYWALL_NOTICE
+from newsfinder.parse.boilerplate import is_paywall_notice
 from newsfinder.parse.headline import without_site_name
 from newsfinder.parse.kinds import kind_of_story
 from newsfinder.parse.language import language_of
@@ -83,8 +83,8 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed")
     site_names = [host_key(url), *filter(None, [site_name])]
     title = without_site_name(plain(link.title or ""), site_names)
     text, ending, paragraphs = _entry_text(link.content or "", url)
-    paywalled = bool(PAYWALL_NOTICE.search(ending.lower()))
-    cut = paywalled or ends_cut(text) or bool(_READ_ON.search(ending))
+    paywalled = any(map(is_paywall_notice, ending))
+    cut = paywalled or ends_cut(text) or any(map(_READ_ON.search, ending))
     lead = text or link.summary or ""
     return Article(
         url=url,
@@ -109,17 +109,17 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed")
     )
 
 
-def _entry_text(content: str, url: str) -> tuple[str, str, int]:
+def _entry_text(content: str, url: str) -> tuple[str, list[str], int]:
     """The cleaned text of an entry, its last lines before cleaning, and how many paragraphs it has."""
     if "<" not in content:
         content = re.sub(r"\n\s*\n", "<p>", content)
     try:
         layout = Page(content, url).layout
     except ValueError:  # past a limit; the entry is still good as a headline
-        return "", "", 0
+        return "", [], 0
     body = fragment_body(layout)
     last = layout.lines[body[-1].index :] if body else layout.lines
-    return as_text(body), " ".join(line.text[-200:] for line in last[:3]), len(body)
+    return as_text(body), [line.text[-200:] for line in last[:3]], len(body)
 
 
 def _addresses(page: Page) -> tuple[str, str]:

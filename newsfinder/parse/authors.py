@@ -66,7 +66,7 @@ def split_names(bylines: Iterable[str], site_names: list[str]) -> list[str]:
             if not _is_person(name) or is_site_name(name, site_names):
                 others.append(name)
             else:
-                people.setdefault(name.casefold(), name.title() if name.isupper() else name)
+                people.setdefault(name.casefold(), name.title() if name.isupper() or name.islower() else name)
     return list(people.values()) or [name for name in others if not is_site_name(name, site_names)][:1]
 
 
@@ -82,13 +82,10 @@ def find_bylines(page: "Page") -> list[list[str]]:
 
 
 def find_authors(page: "Page", site_names: list[str]) -> list[str]:
-    fallback: list[str] = []
-    for bylines in page.bylines:
-        names = split_names(bylines, site_names)
-        if names and _is_person(names[0]):
-            return names
-        fallback = fallback or names
-    return fallback
+    lists = [names for bylines in page.bylines if (names := split_names(bylines, site_names))]
+    best = next((names for names in lists if _is_person(names[0])), lists[0] if lists else [])
+    # Metadata often has room for one name only, where the byline has them all.
+    return next((names for names in lists if len(names) > len(best) == 1 and names[0] == best[0]), best)
 
 
 def _marked(page: "Page", lines: list[Line]) -> list[str]:
@@ -161,5 +158,6 @@ def _names(byline: str) -> Iterator[str]:
             name = name[by.end() :]
         words = name.split()
         is_name = all(not word[0].islower() or word in _PARTICLES or not word.islower() for word in words)
+        is_name = is_name or (text.islower() and len(words) in (2, 3))  # left to the style sheet to capitalise
         if 0 < len(words) <= 5 and len(name) > 1 and name[0].isalpha() and is_name and not _NOBODY.fullmatch(name):
             yield name

@@ -10,7 +10,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile("|".join(line.strip() for line in text.strip().splitlines()))
 
 
-PAYWALL_NOTICE = _pattern(r"""
+_PAYWALL_NOTICE = _pattern(r"""
     (?:subscribe|log ?in|sign in|sign up|register)\b.{0,60} to (?:continue|keep) reading
     (?:subscribe|log ?in|sign in|register)\b.{0,60} to (?:read|view|access|unlock|see) (?:this|the (?:full|rest|entire))
     to (?:continue|keep) reading\b.{0,80}(?:subscri|log ?in|sign in|register|account)
@@ -21,6 +21,7 @@ PAYWALL_NOTICE = _pattern(r"""
     (?:subscription|membership) is (?:required|needed) to
     you(?: must| need to| have to) (?:be (?:a |logged|signed)|log ?in|subscribe).{0,50} to (?:read|view|access|see)
     you(?:.ve| have) (?:reached|used|read) (?:all )?(?:of )?(?:your|the)\b.{0,40}(?:limit|free (?:articles|stories))
+    ^unlock (?:this|the full) (?:article|story)
     (?:solo|sólo|exclusivo) para suscriptores
     para (?:seguir|continuar) leyendo
 """)
@@ -42,10 +43,12 @@ _ANYWHERE = _pattern(r"""
     our (?:terms of (?:use|service)|privacy (?:policy|notice))
     download (?:our|the) .{0,30}\bapp\b.{0,60}(?:news|alerts|updates)
 """)
-_TOPICS = re.compile(
-    "reserved|may not be|cookies|javascript|browser|inbox|sign|subscri|follow|us on|can be|commission|captcha|first on"
-    "|terms of|privacy|download|log ?in|regist|member|reading|limit|free|suscri|leyendo"
-)
+# Every alternative above holds one of these; looking for them first spares most lines the slow search.
+_PAYWALL_WORDS = "subscri,member,reading,log in,login,sign in,regist,limit,free ,unlock,suscri,leyendo".split(",")
+_ANYWHERE_WORDS = (
+    "reserved,may not be,cookies,javascript,browser,inbox,sign up,signing up,subscri,follow ,us on,can be,commission"
+    ",captcha,first on,terms of,privacy,download"
+).split(",")
 _OPENING = _pattern(r"""
     (?:related|read|see|watch|also|more|recommended|previous(?:ly)?|earlier|trending|must.read|don.t miss|icymi|listen)(?: (?:more|also|next|read|see|this|stor(?:y|ies)|articles?|coverage|content|links?|news|video|headlines|reading|on this))? ?[:|>»–—]
     (?:click|tap) here\b
@@ -67,14 +70,15 @@ _OPENING = _pattern(r"""
 _LABEL = _pattern(r"""
     advertis(?:e?ment|ing)|ad|ads by \w+|sponsored(?: content| links)?|publicidad|anzeige|werbung|publicité
     (?:story|article|content|text) continues?\b.{0,40}|(?:scroll to )?continue reading.{0,30}|skip .{0,20}
-    share(?: this| on| via)?(?: \w+)?|tweet|e-?mail|print|facebook|twitter|whatsapp|pinterest|linkedin|reddit|copy link
+    share(?: this| on| via)?(?: \w+)?
+    (?:(?:share|tweet|e-?mail|print|facebook|twitter|whatsapp|pinterest|linkedin|reddit|sms|copy link)[ |]*)+
     (?:\d+ |no |view |show |post a |leave a |add a )?(?:comments?|reply)|like this|loading|close|save|\d+ shares?
     (?:read|see|show|load|learn) (?:more|less|also|next)|\d+ min(?:ute)?s? read|listen to this \w+|buy (?:now|photo)
     (?:image |photo |slide )?\d+ (?:of|/) \d+|getty images|back to top
 """)
 # What follows such a label is other stories.
-MORE_STORIES = _pattern(r"""
-    (?:related|recommended|trending|popular|similar|latest|top|other|more)(?: \w+)? (?:stories|articles?|posts?|news|coverage|content|links|headlines|videos?|reading)\b.{0,30}
+_MORE_STORIES = _pattern(r"""
+    (?:related|recommended|trending|popular|similar|latest|top|other|more)(?: \w+){0,2} (?:stories|articles?|posts?|news|coverage|content|links|headlines|videos?|reading)\b.{0,30}
     related|recommended(?: for you)?|trending(?: now)?|most (?:read|popular|viewed)|more (?:from|on|in) .{1,40}
     you (?:may|might) (?:also )?(?:like|enjoy|be interested).{0,10}|(?:read|see) (?:more|also|next)|also read|don.t miss
 """)
@@ -90,6 +94,17 @@ _SIGN_OFF = _pattern(r"""
 _PUNCTUATION = " .:!-–—…*[]()>»•"
 
 
+def is_paywall_notice(text: str) -> bool:
+    return (
+        len(text) <= _LONGEST and _mentions(text := text.lower(), _PAYWALL_WORDS) and bool(_PAYWALL_NOTICE.search(text))
+    )
+
+
+def announces_more(text: str) -> bool:
+    """Is it the label over a list of other stories?"""
+    return len(text) < 70 and bool(_MORE_STORIES.fullmatch(text.lower().strip(_PUNCTUATION)))
+
+
 def is_sign_off(text: str) -> bool:
     text = text.lower()
     for_readers = re.search("information|details|register|tickets|questions|rsvp|volunteer|anyone|more info", text)
@@ -101,8 +116,12 @@ def is_boilerplate(text: str) -> bool:
         return False
     text = text.lower()
     bare = text.strip(_PUNCTUATION)
-    if len(text) < 70 and (not bare.strip("_") or _LABEL.fullmatch(bare) or MORE_STORIES.fullmatch(bare)):
+    if len(text) < 70 and (not bare.strip("_") or _LABEL.fullmatch(bare) or announces_more(text)):
         return True
-    if _OPENING.match(text.lstrip(_PUNCTUATION)) or _OPENING.match(text):
+    if _OPENING.match(text.lstrip(" *(>»•—–-")) or is_paywall_notice(text):
         return True
-    return bool(_TOPICS.search(text) and (_ANYWHERE.search(text) or PAYWALL_NOTICE.search(text)))
+    return _mentions(text, _ANYWHERE_WORDS) and bool(_ANYWHERE.search(text))
+
+
+def _mentions(text: str, words: list[str]) -> bool:
+    return any(map(text.__contains__, words))

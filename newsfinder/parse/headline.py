@@ -1,8 +1,10 @@
 """The headline: the line of the page that its declared titles point to."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from newsfinder.parse.layout import HEADINGS, Layout, Line
 from newsfinder.parse.metadata import Metadata
@@ -12,7 +14,9 @@ _WORD = re.compile(r"\w+")
 _SEPARATOR = re.compile(r"( [-–—·•»«/~>]{1,2} | ?\| ?| :: )")
 _NAMED_HEADLINE = re.compile(r"headline|\bhed\b|(?:entry|post|article|story|page|news|asset) ?(?:title|head)")
 _NAMED_SITE = re.compile(r"logo|brand|(?:site|blog) ?(?:title|name)")
+_TITLE_TAGS = ("og:title", "twitter:title", "dc.title")
 _LONGEST = 300
+_ENOUGH = 0.55  # an <h1> has this score by itself; any other line needs to resemble a declared title
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +31,17 @@ def words(text: str) -> list[str]:
 
 def is_site_name(text: str, site_names: Iterable[str]) -> bool:
     """Is it one of the names, give or take "The", spaces and ".com"?"""
+    core = _core(text)
+    return any(core in _cores(name) for name in site_names)
 
-    def core(name: str) -> str:
-        return "".join(word for word in words(name) if word not in ("the", "www", "com", "org", "net"))
 
-    return core(text) in {core(part) for name in site_names for part in (name, *_SEPARATOR.split(name)[::2])}
+def _core(name: str) -> str:
+    return "".join(word for word in words(name) if word not in ("the", "www", "com", "org", "net"))
+
+
+@lru_cache(maxsize=256)
+def _cores(site_name: str) -> set[str]:
+    return {_core(part) for part in (site_name, *_SEPARATOR.split(site_name)[::2])}
 
 
 def without_site_name(title: str, site_names: list[str]) -> str:
@@ -45,32 +55,44 @@ def without_site_name(title: str, site_names: list[str]) -> str:
 
 
 def find_headline(layout: Layout, metadata: Metadata, site_names: list[str]) -> Headline:
-    declared = [
-        metadata.text("headline"),
-        metadata.tag("og:title"),
-        metadata.tag("twitter:title", "parsely-title", "dc.title", "title"),
-        metadata.title,
-    ]
+    """The headline as shown, unless the page's declared titles outvote it."""
+    declared = [metadata.text("headline"), *map(metadata.tag, _TITLE_TAGS), metadata.title]
     titles = [without_site_name(title, site_names) for title in declared if title]
     titles = [title for title in titles if not is_site_name(title, site_names)] or titles
-    forms = {frozenset(words(form)) for title in titles for form in (title, _longest_part(title))}
-    lengths = {len(form) for title in titles for form in (title, _longest_part(title))}
-    best, best_score = Headline(_longest_part(titles[0]) if titles else "", None), 0.55
+    shown = _shown_headline(layout, titles, site_names)
+    if not shown:
+        return Headline(_longest_part(titles[0]) if titles else "", None)
+    text = without_site_name(shown.text, site_names)
+    if words(text) != words(declared[0]):
+        for title, votes in Counter(map(_longest_part, titles)).most_common(1):
+            if votes >= 3 and words(title) != words(text) and not _is_shortened(title, text):
+                text = title
+    return Headline(text, shown.line)
+
+
+def _is_shortened(title: str, shown: str) -> bool:
+    return title.endswith(("...", "…")) or (shown.startswith(title) and not shown.startswith(title + " | "))
+
+
+def _shown_headline(layout: Layout, titles: list[str], site_names: list[str]) -> Headline | None:
+    forms = {form for title in titles for form in (title, _longest_part(title))}
+    wanted, lengths = {frozenset(words(form)) for form in forms}, set(map(len, forms))
+    best, best_score = None, _ENOUGH
     for line in layout.lines:
         box = line.box
-        heading = box if box.tag in HEADINGS or not box.parent or box.parent.tag not in HEADINGS else box.parent
+        heading = box.parent if box.parent and box.parent.tag in HEADINGS else box
         if heading.tag in HEADINGS:
             text = layout.text(heading) if heading.end - heading.start in (2, 3) else line.text
         elif len(line.text) in lengths or "itle" in box.names or "eadline" in box.names:
             text = line.text
         else:
             continue
-        for form in dict.fromkeys((text, line.text)):
+        for form in dict.fromkeys((text, line.text)):  # a heading may hold a kicker on a line of its own
             if len(form) <= _LONGEST:
-                score = _score(form, line, heading.tag, forms)
+                score = _score(form, line, heading.tag, wanted)
                 if score > best_score and not is_site_name(form, site_names):
                     best, best_score = Headline(form, line), score
-    return Headline(without_site_name(best.text, site_names), best.line)
+    return best
 
 
 def _longest_part(title: str) -> str:
@@ -89,11 +111,11 @@ def _score(text: str, line: Line, tag: str, titles: set[frozenset[str]]) -> floa
         return 0
     score = max((2 * len(own & title) / (len(own) + len(title)) for title in titles), default=0.0)
     if tag != "h1" and score < 0.6 and titles:
-        score /= 3
+        return 0
     names = words_of(line.box.names)
     score += 0.6 if tag == "h1" else 0.2 if tag in HEADINGS else 0
     score += 0.2 * bool(_NAMED_HEADLINE.search(names)) - 0.15 * (line.linked > 0.5) - 0.2 * (len(own) < 3)
-    if score > 0.55:
+    if score > _ENOUGH:
         around = [box for box, _ in zip(line.box.lineage(), range(3), strict=False)]
         score -= 0.25 * any(box.role >= Role.FURNITURE for box in around)
         score -= 0.5 * any(_NAMED_SITE.search(words_of(box.names)) for box in around)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -19,8 +20,12 @@ _INLINE = frozenset(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q ruby s samp small span strike"
     " strong sub sup time tt u var".split()
 )
+_MENUS = frozenset({"nav", "ul"})
+_TELLING = frozenset({"id", "role", "itemprop", "data-testid", "hidden", "style"})
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_HIDDEN_CLASS = re.compile(r"(?:^| )(?:hidden|hide|d-none)(?: |$)(?!.*(?:md|lg|xl)[:-])")
+_HIDDEN_CLASS = re.compile(
+    r"(?:^| )(?:hidden|hide|d-none|sr-only|screen-reader-text|visually-?hidden)(?: |$)(?!.*(?:md|lg|xl)[:-])"
+)
 _NAMES_READ = 400  # characters; longer lists are utility classes
 
 
@@ -86,12 +91,15 @@ def lay_out(root: LexborNode) -> Layout:
                 if parts or not text.isspace():
                     parts.append(text)
                     linked += len(" ".join(text.split())) if in_link else 0
-            elif tag == "br":
-                end_line()
-            elif tag not in _SILENT and not (tag == "nav" and node.css_first("h1, p") is None):
+            elif tag in _SILENT:
+                pass
+            elif node.first_child is None:
+                if parts and tag not in _INLINE:
+                    end_line()
+            else:
                 attributes = node.attributes
-                names, role, hidden = _describe(tag, attributes) if attributes else ("", TAG_ROLES.get(tag), False)
-                if tag in _INLINE and hidden:
+                names, role, hidden = _describe(tag, attributes)
+                if (hidden and tag in _INLINE) or (tag in _MENUS and _is_menu(node, role, box)):
                     continue
                 # A span with a role of its own, such as a caption, stands apart unless it is within a sentence.
                 opens = tag not in _INLINE or (role is not None and tag == "span" and not parts)
@@ -113,16 +121,30 @@ def lay_out(root: LexborNode) -> Layout:
     return Layout(lines, boxes)
 
 
+def _is_menu(node: LexborNode, role: Role | None, around: Box) -> bool:
+    """Menus are half of many pages, and no rule needs them. One that was left unclosed may hold the story, though."""
+    return Role.FURNITURE in (role, around.role) and around.tag != "form" and node.css_first("h1, p, time") is None
+
+
 def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, Role | None, bool]:
     """An element's names, its role if it has one, and whether it is out of sight."""
-    get = attributes.get
-    names = classes = (get("class") or "")[:_NAMES_READ]
-    if len(attributes) > bool(classes):
+    names = attributes.get("class") or ""
+    if not _TELLING.isdisjoint(attributes):
+        get = attributes.get
         # A heading's id is made from its words, which say nothing of its role.
         others = (tag not in HEADINGS and get("id"), get("role"), get("itemprop"), get("data-testid"))
-        names = " ".join([classes, *filter(None, others)])[:_NAMES_READ]
+        names = " ".join(filter(None, (names, *others)))
         if "hidden" in attributes or _HIDDEN_STYLE.search(get("style") or ""):
-            return names, Role.FURNITURE, True
-    if "sr-only" in classes or (("hid" in classes or "none" in classes) and _HIDDEN_CLASS.search(classes)):
+            return names[:_NAMES_READ], Role.FURNITURE, True
+    return _by_names(tag, names[:_NAMES_READ])
+
+
+@lru_cache(maxsize=4096)
+def _by_names(tag: str, names: str) -> tuple[str, Role | None, bool]:
+    if "-" in tag:  # a custom element is named for what it is
+        names += f" {tag}"
+    if _HIDDEN_CLASS.search(names):
         return names, Role.FURNITURE, True
+    if tag in _INLINE and tag != "span":
+        return names, None, False
     return names, max(role_of(names), TAG_ROLES.get(tag, Role.PLAIN)) or None, False

@@ -62,8 +62,10 @@ class Metadata:
     @property
     def site_names(self) -> list[str]:
         sites = (thing.get("name") for thing in self.things if "website" in types_of(thing))
-        names = [self.tag("og:site_name"), self.tag("application-name"), self.text("publisher"), *sites]
-        return [name for name in names if name and isinstance(name, str)]
+        publishers = (value for value in self.values("publisher") if isinstance(value, dict))
+        companies = (thing.get("name") for thing in publishers if "person" not in types_of(thing))
+        names = [self.tag("og:site_name"), self.tag("application-name"), *companies, *sites]
+        return [plain(name[:_VALUE_CHARS]) for name in names if name and isinstance(name, str)]
 
     def _of_type(self, pattern: re.Pattern[str]) -> list[Thing]:
         return [thing for thing in self.things if any(map(pattern.fullmatch, types_of(thing)))]

@@ -2,7 +2,7 @@
 
 import re
 
-from newsfinder.parse.boilerplate import PAYWALL_NOTICE
+from newsfinder.parse.boilerplate import is_paywall_notice
 from newsfinder.parse.layout import Layout, Line
 from newsfinder.parse.metadata import Metadata
 
@@ -39,9 +39,7 @@ def read_paywall(layout: Layout, metadata: Metadata, body: list[Line], headline:
     length = sum(len(line.text) for line in body)
     cut = not body or ends_cut(body[-1].text)
     scrambled = any(is_scrambled(line.text) for line in after)
-    notice = any(
-        len(line.text) < 500 and line not in body[-1:] and PAYWALL_NOTICE.search(line.text.lower()) for line in after
-    )
+    notice = any(is_paywall_notice(line.text) for line in after)
     paywalled = scrambled or notice or declares_paywall(metadata)
     teaser = length < (3 * _TEASER_CHARS if notice else _TEASER_CHARS)
     return paywalled, not body or scrambled or (paywalled and (teaser or cut)) or (cut and teaser)

@@ -56,22 +56,34 @@ _EMBED = re.compile(r"tweet|twitter|instagram|embed")
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 
 
-@lru_cache(maxsize=8192)
 def words_of(names: str) -> str:
-    """ "ArticlePage-byline has-ads" gives "article page byline"."""
-    kept = (name for name in names.split() if not _NO_ROLE.match(name))
-    return " , ".join(" ".join(_WORD.findall(name)) for name in kept).lower()
+    """The names "ArticlePage-byline has-ads" give "article page byline"."""
+    return " , ".join(map(_words, names.split()))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def role_of(names: str) -> Role:
-    words = words_of(names)
+    roles = set(map(_role, names.split()))
+    if None in roles and Role.COMMENTS not in roles:
+        return Role.BODY
+    return max(filter(None, roles), default=Role.PLAIN)
+
+
+@lru_cache(maxsize=16384)
+def _words(name: str) -> str:
+    return "" if _NO_ROLE.match(name) else " ".join(_WORD.findall(name)).lower()
+
+
+@lru_cache(maxsize=16384)
+def _role(name: str) -> Role | None:
+    """None for a name such as "entry-content", which outweighs the element's other names."""
+    words = _words(name)
     if _COMMENTS.search(words):
         return Role.COMMENTS
-    if any(_BODY.fullmatch(name) for name in words.split(" , ")):
-        return Role.BODY
     if _FURNITURE.search(words.replace("social", "") if _EMBED.search(words) else words):
         return Role.FURNITURE
     if _DETAIL.search(words):
         return Role.DETAIL
-    return Role.BODY if _BODY.search(words) else Role.PLAIN
+    if body := _BODY.search(words):
+        return None if body[0] == words else Role.BODY
+    return Role.PLAIN
