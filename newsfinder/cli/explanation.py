@@ -1,6 +1,7 @@
 """What `explain` reports about a page, and its layout for a person."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
@@ -10,6 +11,7 @@ from zoneinfo import ZoneInfo
 from newsfinder import clock
 from newsfinder.config import SiteIndex, SiteRules
 from newsfinder.extraction import read_article
+from newsfinder.heuristics.evidence import weigh
 from newsfinder.heuristics.page import BUILT_IN, Context
 from newsfinder.heuristics.url_rank import rank_parts, rank_url
 from newsfinder.heuristics.verdict import HeuristicRules, judge, measure
@@ -31,15 +33,16 @@ def explain(page: Page, station: Station, sites: SiteIndex, config: Path) -> dic
     verdict = judge(page, context, rules.heuristics)
     name = station.name if station.name != station.key else None
     article = read_article(page, zone=ZoneInfo(station.timezone or "UTC"), site_name=name, now=clock.now())
-    line = article.line()
+    line, rank = article.line(), rank_url(page.url)
     names = dict.fromkeys([*rules.heuristics.condition.names, *BUILT_IN, *rules.heuristics.enabled])
     return {
         "url": page.url,
         "config": str(config),
         "site": rules.urls[0] if rules.urls else None,
-        "rank": rank_url(page.url),
+        "rank": rank,
         "rank_parts": rank_parts(page.url),
         "heuristics": {name: _heuristic(name, page, context, rules.heuristics) for name in names},
+        "evidence": {sign: points for sign, points in weigh(page, rank).items() if points},
         "condition": rules.heuristics.condition.text,
         "is_article": verdict.is_article,
         "failed": verdict.failed,
@@ -58,10 +61,12 @@ def _rules(url: str, sites: SiteIndex) -> SiteRules:
 
 def _heuristic(name: str, page: Page, context: Context, rules: HeuristicRules) -> dict[str, Any]:
     check = rules.enabled.get(name)
-    value, passes = measure(name, page, context, rules)
+    _, passes = measure(name, page, context, rules)
+    # With no minimum, a headline ratio is shown as a number even where it passes for want of headings.
+    value, strictly = measure(name, page, context, replace(rules, min_headlines=0))
     needs = f"{check.comparison}{check.bound!r}" if check and not isinstance(value, bool | None) else None
-    if check and passes and not check.passes(value):
-        needs = f"{needs} or fewer than {rules.min_headlines} headings"
+    if passes and not strictly:
+        needs = f"{needs}, or fewer than {rules.min_headlines} headings"
     return {
         "value": value,
         "enabled": check is not None,
@@ -81,7 +86,10 @@ def render(report: dict[str, Any]) -> str:
         f"Rules: {report['config']}{site}",
         "",
         f"Rank: {report['rank']:.2f} (0.5 and up: probably an article)",
-        *(f"  {weight:+.2f}  {part}" for part, weight in report["rank_parts"].items()),
+        *_points(report["rank_parts"]),
+        "",
+        "Evidence (looks_like_article needs a sum above 0):",
+        *_points(report["evidence"]),
         "",
         "Heuristics (* in the condition):",
         *(
@@ -98,6 +106,10 @@ def render(report: dict[str, Any]) -> str:
         lines.append("The date filter drops it.")
     lines += ["", "Fields:", *(f"  {name:<15}{_shown(value)}" for name, value in report["fields"].items())]
     return "\n".join(lines)
+
+
+def _points(parts: dict[str, float]) -> list[str]:
+    return [f"  {points:+.2f}  {part}" for part, points in parts.items() if points]
 
 
 def _outcome(found: dict[str, Any]) -> str:

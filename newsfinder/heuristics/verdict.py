@@ -56,7 +56,7 @@ class Verdict:
 
 def measure(name: str, page: "Page", context: "Context", rules: HeuristicRules) -> tuple[Value, bool]:
     """A heuristic's value for the page, and whether it passes. One that is not enabled passes."""
-    from newsfinder.heuristics.page import BUILT_IN, too_few_headlines  # late: reading the rules needs no parser
+    from newsfinder.heuristics.page import BUILT_IN  # late: reading the rules needs no parser
 
     context = replace(context, min_headlines=rules.min_headlines)
     check = rules.enabled.get(name)
@@ -64,7 +64,7 @@ def measure(name: str, page: "Page", context: "Context", rules: HeuristicRules) 
         value = _ask_own(name, check.own, page, context)
     else:
         value = BUILT_IN[name](page, context) if name in BUILT_IN else None
-    return value, check is None or check.passes(value) or too_few_headlines(name, page, context)
+    return value, check is None or check.passes(value)
 
 
 def _ask_own(name: str, heuristic: Heuristic, page: "Page", context: "Context") -> Value:

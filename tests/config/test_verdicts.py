@@ -19,7 +19,7 @@ PROSE = "".join(
 def page(og="article", own=0, other=0, plain=1, url=STORY_URL):
     """Headings that link within the site, link elsewhere, and don't link."""
     headings = '<h2><a href="/a">More</a></h2>' * own + '<h2><a href="https://else.test/">More</a></h2>' * other
-    headings += "<h1>Council approves new bridge</h1>" * plain
+    headings += "<h1>Council approves a new bridge over the river</h1>" * plain
     return Page(f'<meta property="og:type" content="{og}"><article>{headings}{DATE}{PROSE}</article>', url)
 
 
