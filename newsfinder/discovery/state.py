@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 # Cheapest first: what a request to each says about how many stories.
-SOURCE_KINDS = ("feed", "news_sitemap", "sitemap", "social", "section", "homepage")
+SOURCE_KINDS = ("feed", "news_sitemap", "sitemap", "social", "homepage", "section")
+LISTINGS = ("homepage", "section")
 
 
 @dataclass(slots=True)
@@ -36,7 +37,8 @@ class SiteState:
     failures: int = 0
     retry_at: datetime | None = None  # not to be asked before then
     platform: str | None = None
-    needs_browser: bool = False
+    needs_browser: bool = False  # its story pages are empty without JavaScript
+    home_needs_browser: bool = False
     pages_refused_at: datetime | None = None
     discovered_at: datetime | None = None
     visited_at: datetime | None = None

@@ -61,5 +61,9 @@ def add_source(store: Store, key: str, url: str, kind: str) -> None:
     )
 
 
+def users_sources(store: Store) -> list[str]:
+    return [row["url"] for row in store.rows("SELECT url FROM sources WHERE by_user")]
+
+
 def remove_source(store: Store, key: str, url: str) -> None:
     store.execute("DELETE FROM sources WHERE site = ? AND url = ?", [key, url])

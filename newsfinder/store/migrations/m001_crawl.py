@@ -8,7 +8,8 @@ def apply(db: Database) -> None:
         CREATE TABLE sites (
             key TEXT PRIMARY KEY, home TEXT, same_as TEXT, status TEXT NOT NULL DEFAULT 'new', reason TEXT,
             failures INTEGER NOT NULL DEFAULT 0, retry_at REAL, platform TEXT,
-            needs_browser INTEGER NOT NULL DEFAULT 0, pages_refused_at REAL, discovered_at REAL, visited_at REAL,
+            needs_browser INTEGER NOT NULL DEFAULT 0, home_needs_browser INTEGER NOT NULL DEFAULT 0,
+            pages_refused_at REAL, discovered_at REAL, visited_at REAL,
             last_story_at REAL, covered_from REAL, covered_to REAL, covered_for TEXT
         )""")
     db.execute("""

@@ -1,0 +1,49 @@
+import argparse
+
+from newsfinder.cli.base import BaseCommand, say
+from newsfinder.cli.outputs import add_output_options, set_outputs
+from newsfinder.errors import InputError
+
+
+class Command(BaseCommand):
+    """Turn a place into its fresh local news, one line a story.
+
+      newsfinder crawl local -a place="Missoula, MT" -O news.jsonl
+      newsfinder crawl local -a lat=47.61 -a lon=-122.33 -a radius=30 -a days=7 -O news.csv
+      newsfinder crawl recursive -a url=https://www.example.com/ -O site.jsonl
+
+    spiders:
+      local              the best mix of sources for each station
+      rss, sitemap       only its feeds, or only its sitemaps
+      homepage           only its homepage and local news section
+      recursive          every page that links lead to, from the homepage
+      recursive_sitemap  the same, from the sitemaps' entries
+      download           exactly the addresses given
+    """
+
+    crawls = True
+
+    def configure(self, parser: argparse.ArgumentParser) -> None:
+        from newsfinder.options import ARGUMENTS
+
+        parser.add_argument("spider", metavar="SPIDER", help="local, unless you need another")
+        parser.add_argument("-a", dest="spargs", action="append", default=[], metavar="NAME=VALUE", help="an argument")
+        add_output_options(parser)
+        rows = (f"  {f'{name}={each.metavar or True}':<21}{each.help}" for name, each in ARGUMENTS.items())
+        parser.epilog = "\n".join(["arguments, each after -a:", *rows]).replace("=True", "=true")
+
+    def execute(self, opts: argparse.Namespace) -> int:
+        from newsfinder.cli.crawling import run_spider
+
+        assert self.settings
+        arguments: dict[str, str] = {}
+        for pair in opts.spargs:
+            name, equals, value = pair.partition("=")
+            if not equals:
+                raise InputError(f"-a {pair}: write it as -a NAME=VALUE")
+            arguments[name] = value
+        has_output = set_outputs(self.settings, opts)
+        status = run_spider(self, opts.spider, arguments)
+        if not has_output and not status:
+            say("They are in the store. Add -O news.jsonl to write them to a file, or use `newsfinder export`.")
+        return status

@@ -1,0 +1,36 @@
+import argparse
+
+from newsfinder.cli.base import BaseCommand
+from newsfinder.cli.outputs import add_output_options, set_outputs
+
+
+class Command(BaseCommand):
+    """Crawl the sites of input_data.hjson, each by its own crawler and rules.
+
+      newsfinder run -O stories.jsonl
+      newsfinder run --config config.cfg --sites sitelist.hjson --days 7
+
+    Each site is crawled once. `newsfinder daemon --sites FILE` repeats those that have an interval.
+    """
+
+    crawls = True
+
+    def configure(self, parser: argparse.ArgumentParser) -> None:
+        from newsfinder.cli.options import FILTERS, add_crawl_options
+
+        add_crawl_options(
+            parser,
+            *("sites", "config", *FILTERS, "text", "only_new", "render", "save_html"),
+            sites="the site list (default: the one that the configuration names, input_data.hjson)",
+            days="how far back to go (default: all)",
+        )
+        add_output_options(parser)
+
+    def execute(self, opts: argparse.Namespace) -> int:
+        from newsfinder.cli.crawling import run_spider
+        from newsfinder.cli.options import crawl_arguments
+        from newsfinder.crawl.plan import OWN_CRAWLERS
+
+        assert self.settings
+        set_outputs(self.settings, opts)
+        return run_spider(self, OWN_CRAWLERS, {"days": "all"} | crawl_arguments(opts))

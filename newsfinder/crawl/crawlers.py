@@ -1,0 +1,40 @@
+"""The ways of finding a station's pages, by name."""
+
+from functools import partial
+
+from newsfinder.crawl.discover import Discovery
+from newsfinder.crawl.download import download
+from newsfinder.crawl.survey import Survey
+from newsfinder.crawl.visit import Crawler, Visit
+from newsfinder.discovery import coverage
+from newsfinder.discovery.state import LISTINGS, SOURCE_KINDS
+
+
+async def by_sources(visit: Visit, kinds: tuple[str, ...], *, harvests: bool = True) -> None:
+    survey, state, finished = Survey(visit, harvests=harvests), visit.state, False
+    known = [source for source in state.sources if source.kind in kinds and not source.parent]
+    trusted = harvests and known and not coverage.discovery_due(state, visit.window.now)
+    try:
+        if not trusted or not await survey.refresh(known):
+            await Discovery(survey, kinds).run()
+        if survey.harvest.cut_short:
+            raise survey.harvest.cut_short
+        finished = True
+    finally:
+        survey.close(finished=finished)
+
+
+async def discover(visit: Visit) -> None:
+    await by_sources(visit, SOURCE_KINDS, harvests=False)
+    kinds = {source.kind for source in visit.state.sources}
+    visit.note(", ".join(kind.replace("_", " ") for kind in SOURCE_KINDS if kind in kinds))
+
+
+CRAWLERS: dict[str, Crawler] = {
+    "local": partial(by_sources, kinds=SOURCE_KINDS),
+    "rss": partial(by_sources, kinds=("feed",)),
+    "sitemap": partial(by_sources, kinds=("news_sitemap", "sitemap")),
+    "homepage": partial(by_sources, kinds=LISTINGS),
+    "download": download,
+    "discover": discover,
+}

@@ -1,0 +1,32 @@
+"""Fetches exactly the pages that it is given."""
+
+from dataclasses import replace
+
+from newsfinder.crawl.failures import Unsuited
+from newsfinder.crawl.harvest import Harvest
+from newsfinder.crawl.visit import Visit
+from newsfinder.discovery.leads import STORY, Lead
+from newsfinder.discovery.state import Source
+from newsfinder.heuristics.url_rank import rank_url
+from newsfinder.items import Link
+from newsfinder.store import stories
+
+
+async def download(visit: Visit) -> None:
+    urls = list(visit.target.pages) or _of_station(visit)
+    harvest = Harvest(visit)
+    leads = [Lead(Link(url), rank_url(url), vouched=True) for url in urls]
+    await harvest.take_all(leads, Source(visit.station.url, "link"))
+    if harvest.cut_short:
+        raise harvest.cut_short
+    if harvest.page_error and not visit.output.count:
+        raise Unsuited(str(harvest.page_error))
+    if harvest.page_error:
+        visit.note(f"some pages failed ({harvest.page_error})")
+
+
+def _of_station(visit: Visit) -> list[str]:
+    """Around a centre: the stories of which only the headline is stored, and a station's address if it is a story's."""
+    stored = stories.select(visit.store, replace(visit.output.query, station_keys=[visit.station.key]))
+    own = [visit.station.url] if rank_url(visit.station.url) >= STORY else []
+    return own + [article.url for article in stored if article.partial]

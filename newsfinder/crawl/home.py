@@ -1,0 +1,79 @@
+"""A station's homepage, and what it tells of the site: moved, parked, the same as another, and on what platform."""
+
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from newsfinder.crawl.failures import Gone, Parked, SameSite, Unreachable
+from newsfinder.crawl.robots import origin_of
+from newsfinder.crawl.visit import Visit
+from newsfinder.discovery import health, platforms
+from newsfinder.discovery.leads import story_anchors
+from newsfinder.parse.listing import Listing, is_parked, read_listing
+from newsfinder.parse.page import Page
+from newsfinder.urls import site_key
+
+FEW_STORIES = 8
+
+
+def listing_of(page: Page) -> Listing:
+    try:
+        return read_listing(page)
+    except ValueError as error:
+        raise Gone(str(error)) from error
+
+
+async def open_home(visit: Visit) -> Listing:
+    page, body = await _fetch(visit)
+    settle_at(visit, health.address_after(visit.station.url, page.url))
+    listing = listing_of(page)
+    if len(story_anchors(listing, visit.is_own)) < FEW_STORIES and is_parked(page):
+        raise Parked("the domain is for sale or suspended")
+    recognise(visit, body)
+    return listing
+
+
+async def _fetch(visit: Visit) -> tuple[Page, bytes]:
+    url = visit.station.url
+    try:
+        return await visit.get_page(url, is_story=False)
+    except Unreachable as error:
+        if not (other := _other_form(url, str(error))):
+            raise
+        try:
+            return await visit.get_page(other, is_story=False)
+        except Unreachable:
+            raise error from None
+
+
+def _other_form(url: str, reason: str) -> str | None:
+    """Lists are careless about "www." and "https". A bad certificate is no reason to go on without one."""
+    parts = urlsplit(url)
+    if reason == "no such host" and parts.netloc.removeprefix("www.").count(".") == 1:
+        host = parts.netloc.removeprefix("www.") if parts.netloc.startswith("www.") else f"www.{parts.netloc}"
+        return parts._replace(netloc=host).geturl()
+    if reason == "connection refused" and not parts.port:
+        return parts._replace(scheme="http" if parts.scheme == "https" else "https").geturl()
+    return None
+
+
+def settle_at(visit: Visit, home: str) -> None:
+    """Takes `home` as the station's address from now on."""
+    if reason := health.no_news_site(home):
+        raise Parked(reason)
+    visit.station = replace(visit.station, url=home)
+    state = visit.state
+    state.home, state.same_as = home, None
+    if not visit.target.named and (first := visit.crawl.claims.setdefault(site_key(home), state.key)) != state.key:
+        state.same_as = first
+        raise SameSite(f"the same site as {first}")
+
+
+def recognise(visit: Visit, markup: bytes) -> None:
+    if not visit.state.platform and (platform := platforms.by_marks(markup)):
+        visit.state.platform = platform.name
+        fetcher = visit.crawl.fetcher
+        fetcher.pacing.join(fetcher.budget(visit.station.url), platform)
+
+
+def root_of(url: str) -> str:
+    return f"{origin_of(url)}/"

@@ -1,0 +1,123 @@
+"""When a request may go out: the spacing of each site, budgets shared by a platform, and holds."""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+from time import monotonic
+
+from newsfinder import clock
+from newsfinder.crawl.failures import CutShort
+from newsfinder.discovery.platforms import Platform
+from newsfinder.store import Store, manners
+
+SHORT_WAIT = 30  # seconds of Retry-After that are waited out
+REMEMBERED_DELAY = 5  # a Crawl-delay from here on outlasts the start of the next run
+
+
+class Patience:
+    """How long one visit may take. Each answer earns time, so only slowness runs it out, not a large site."""
+
+    EARNED = 1.0
+
+    def __init__(self, seconds: float = math.inf) -> None:
+        self.deadline = monotonic() + seconds
+
+    def extend(self, seconds: float) -> None:
+        self.deadline += seconds
+
+    def lasts(self, seconds: float) -> bool:
+        return monotonic() + seconds <= self.deadline
+
+
+@dataclass(eq=False)
+class Budget:
+    """The requests that one site, or one platform, will take."""
+
+    name: str
+    spacing: float
+    slots: asyncio.Semaphore
+    crawl_delay: float = 0
+    last_at: float = -math.inf
+    last_page_at: float = -math.inf  # Crawl-delay counts between requests other than for robots.txt
+    held_until: float = -math.inf
+    asked: int = 0
+    shared: "Budget | None" = None
+    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def ready(self, patience: Patience) -> None:
+        while True:
+            now = monotonic()
+            held, delayed = self.held_until - now, self.last_page_at + self.crawl_delay - now
+            if held > max(SHORT_WAIT, self.crawl_delay) or (held > 0 and not patience.lasts(held)):
+                until = clock.now() + timedelta(seconds=held)
+                raise CutShort(f"asked us to wait until {until.astimezone():%b %d %H:%M}", until)
+            if self.crawl_delay > Patience.EARNED and not patience.lasts(delayed):
+                raise CutShort(f"cut short by its Crawl-delay of {self.crawl_delay:g} s")
+            if (wait := max(held, delayed, self.last_at + self.spacing - now)) <= 0:
+                return
+            await asyncio.sleep(wait)
+
+
+class Pacing:
+    def __init__(self, store: Store, spacing: float, at_once: int) -> None:
+        self.store, self.spacing, self.at_once = store, spacing, at_once
+        self._budgets: dict[str, Budget] = {}
+        self.queued_on_platforms = 0
+
+    def budget(self, name: str) -> Budget:
+        if name not in self._budgets:
+            budget = self._budgets[name] = Budget(name, self.spacing, asyncio.Semaphore(self.at_once))
+            if until := manners.held_until(self.store, name):
+                budget.held_until = monotonic() + (until - clock.now()).total_seconds()
+        return self._budgets[name]
+
+    def join(self, site: Budget, platform: Platform | None) -> None:
+        """From now on the site draws on its platform's budget too. A spacing of 0 lifts shared budgets."""
+        if platform and platform.shared_limit and self.spacing and not site.shared:
+            site.shared = shared = self.budget(f"platform:{platform.name}")
+            if site.asked:  # what it asked before it was recognised is paid back
+                shared.last_at = max(shared.last_at, site.last_at - shared.spacing) + site.asked * shared.spacing
+
+    def hold(self, site: Budget, seconds: float, *, rate_limited: bool) -> None:
+        for budget in filter(None, (site, site.shared if rate_limited else None)):
+            if rate_limited and budget.held_until < monotonic():  # once for each hold, not for each refused request
+                budget.spacing = min(max(budget.spacing * 1.5, 0.25), 10)
+            budget.held_until = max(budget.held_until, monotonic() + seconds)
+            manners.hold(self.store, budget.name, clock.now() + timedelta(seconds=seconds))
+
+    @asynccontextmanager
+    async def turn(self, site: Budget, patience: Patience, *, is_robots: bool) -> AsyncIterator[None]:
+        async with site.slots:
+            began = monotonic()
+            async with site.queue:
+                patience.extend(0 if site.crawl_delay else monotonic() - began)  # stations that share a host queue
+                await site.ready(patience)
+                if site.shared:
+                    await self._shared_turn(site, site.shared, patience)
+                if not patience.lasts(0):
+                    raise CutShort("cut short: it answers too slowly")
+                self._mark(site, is_robots=is_robots)
+            yield
+
+    async def _shared_turn(self, site: Budget, shared: Budget, patience: Patience) -> None:
+        began = monotonic()
+        self.queued_on_platforms += 1
+        try:
+            async with shared.queue:
+                await shared.ready(Patience())
+                patience.extend(monotonic() - began)  # a crowded platform is not this station's slowness
+                await site.ready(patience)
+                shared.last_at = monotonic()
+        finally:
+            self.queued_on_platforms -= 1
+
+    def _mark(self, site: Budget, *, is_robots: bool) -> None:
+        site.asked += 1
+        site.last_at = monotonic()
+        if not is_robots:
+            site.last_page_at = site.last_at
+            if site.crawl_delay >= REMEMBERED_DELAY:
+                manners.hold(self.store, site.name, clock.now() + timedelta(seconds=site.crawl_delay))

@@ -1,0 +1,87 @@
+"""From a crawl's arguments to the stations that it visits. Every mistake shows here, before anything is fetched."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from newsfinder.config import index_sites, load_config, load_sites
+from newsfinder.config.rules import Config, SiteRules
+from newsfinder.crawl.robots import origin_of
+from newsfinder.directory.centre import find_centre
+from newsfinder.directory.select import select_stations, station_for
+from newsfinder.errors import InputError
+from newsfinder.geo.places import Place
+from newsfinder.items import Station
+from newsfinder.options import CrawlOptions
+from newsfinder.store import Store
+from newsfinder.store.sites import users_sources
+from newsfinder.store.stations import every_point
+from newsfinder.urls import site_key
+from newsfinder.userfiles import read_urls
+
+OWN_CRAWLERS = "sites"  # the spider behind `newsfinder run`: each site by the crawler that its list names
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    station: Station
+    rules: SiteRules
+    crawlers: tuple[str, ...]  # the first that suits the site is used
+    pages: tuple[str, ...] = ()  # for `download`
+    named: bool = False  # by the user, so it is asked however often it has failed
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    options: CrawlOptions
+    config: Config
+    centre: Place | None
+    targets: list[Target]
+    named_urls: list[str]  # the user's own addresses, whose hosts may be private
+
+
+def make_plan(store: Store, spider: str, options: CrawlOptions, say: Callable[[str], None]) -> Plan:
+    config, centre = load_config(options.config), None
+    if options.sites or spider == OWN_CRAWLERS:
+        listed = load_sites(options.sites, config)
+        sites = listed if spider == OWN_CRAWLERS else [replace(site, crawler=spider) for site in listed]
+        targets = [target for site in sites for target in _named(store, site.urls, lambda _, s=site: s, site.chain())]  # type: ignore[misc]
+    elif options.url or options.urls:
+        urls = read_urls(options.urls) if options.urls else [options.url or ""]
+        targets = _named(store, urls, index_sites(config).rules_for, (spider,))
+    elif options.has_centre or options.stations or options.everywhere:
+        rules_for = index_sites(config).rules_for
+        if options.has_centre:
+            centre = find_centre(store, options.place, options.lat, options.lon)
+        stations = select_stations(
+            store, centre, options.miles, kinds=options.station_kinds, file=options.stations, report=say
+        )
+        targets = [Target(station, rules_for(station.url), (spider,)) for station in stations]
+        if centre:
+            say(f"{centre.name}: {len(stations)} station{'s' * (len(stations) != 1)} within {options.miles:.3g} miles")
+    else:
+        raise InputError('say where: place="Missoula, MT", or lat and lon, or else url, urls, sites or stations')
+    for warning in config.warnings:
+        say(warning)
+    named = [target.station.url for target in targets if target.named or options.stations]
+    named += [station.url for station in every_point(store, users_only=True)] + users_sources(store)
+    return Plan(options, config, centre, targets, named)
+
+
+def _station_at(store: Store, url: str) -> Station:
+    """A part of a listed site, or one of its feeds, is remembered apart, as it covers less than the whole."""
+    listed = station_for(store, url)
+    return replace(listed, url=url, key=listed.key if site_key(listed.url) == site_key(url) else site_key(url))
+
+
+def _named(
+    store: Store, urls: Iterable[str], rules_for: Callable[[str], SiteRules], crawlers: tuple[str, ...]
+) -> list[Target]:
+    if crawlers[0] != "download":
+        return [Target(_station_at(store, url), rules_for(url), crawlers, named=True) for url in urls]
+    by_origin: dict[str, list[str]] = {}
+    for url in urls:
+        by_origin.setdefault(f"{origin_of(url)}/", []).append(url)
+    return [
+        Target(station_for(store, home), rules_for(pages[0]), crawlers, tuple(pages), named=True)
+        for home, pages in by_origin.items()
+    ]

@@ -1,0 +1,206 @@
+"""Reads one source, conditionally where that is safe, and notes on it what was learned."""
+
+import logging
+from collections.abc import AsyncIterator
+from datetime import datetime
+
+from scrapy.http import Response
+
+from newsfinder.crawl.failures import Disallowed, Gone, Unreachable
+from newsfinder.crawl.fetcher import header
+from newsfinder.crawl.home import listing_of
+from newsfinder.crawl.visit import Visit
+from newsfinder.discovery import children, coverage, leads
+from newsfinder.discovery.leads import IsOwn, Reading
+from newsfinder.discovery.state import Source
+from newsfinder.items import Link, Sitemap
+from newsfinder.parse.feeds import NotAFeed, parse_feed
+from newsfinder.parse.listing import Listing
+from newsfinder.parse.sitemaps import NotASitemap, parse_sitemap
+from newsfinder.urls import host_key, site_key, within
+
+logger = logging.getLogger(__name__)
+
+MISSING_CHILDREN = 2  # today's file may not be there yet
+PAGE_SIZES = 50  # a child that holds a multiple of this is taken to be full
+
+
+class Reader:
+    def __init__(self, visit: Visit, *, resumes: bool) -> None:
+        self.visit, self.window, self.resumes = visit, visit.window, resumes
+
+    def back_to(self, source: Source) -> datetime:
+        """How far the source must reach for nothing to be missed: to its own newest entry of last time."""
+        return max(self.window.start, source.newest) if self.resumes and source.newest else self.window.start
+
+    async def read(self, source: Source) -> AsyncIterator[Reading]:
+        """One reading for each file. The caller deals with each before the next is chosen."""
+        if source.kind in ("sitemap", "news_sitemap"):
+            async for reading in self._sitemaps(source):
+                yield reading
+        elif source.kind in ("homepage", "section"):
+            page, _ = await self.visit.get_page(source.url, is_story=False)
+            self._check_not_moved(source, page.url)
+            yield self.from_listing(source, listing_of(page))
+        else:
+            response = await self._get(source)
+            yield Reading(unchanged=True) if response.status == 304 else self.from_feed(source, response)
+
+    def from_listing(self, source: Source, listing: Listing) -> Reading:
+        visit = self.visit
+
+        def on_its_pages(url: str) -> bool:
+            return within(visit.station.url, url) and visit.rules.follows(url)
+
+        is_own = on_its_pages if leads.story_anchors(listing, on_its_pages) else self._wider_scope(source)
+        reading = leads.sort_listing(listing, self.window, is_own, read_before=bool(self.resumes and source.read_at))
+        return self._noted(source, reading)
+
+    def from_feed(self, source: Source, response: Response) -> Reading:
+        visit = self.visit
+        try:
+            entries = parse_feed(response.body, response.url, zone=self.window.zone)
+        except ValueError as error:
+            raise _unusable(response, error) from error
+        is_own: IsOwn = visit.is_own
+        if source.by_user or (visit.crawler == "rss" and visit.target.named):
+            is_own = visit.rules.follows  # on any host
+        elif not any(is_own(entry.url or "") for entry in entries):
+            is_own = self._wider_scope(source)
+        return self._noted(source, leads.sort_feed(entries, self.window, is_own), response)
+
+    def _wider_scope(self, source: Source) -> IsOwn:
+        """Some stations are a section whose stories lie elsewhere on the host: what that section lists is theirs."""
+        visit = self.visit
+        if not within(visit.station.url, source.url):
+            return visit.is_own
+        return lambda url: (
+            within(f"https://{host_key(visit.station.url)}/", url, subdomains=True) and visit.rules.follows(url)
+        )
+
+    async def _sitemaps(self, source: Source) -> AsyncIterator[Reading]:
+        known = [child for child in self.visit.state.sources if child.parent == source.url]
+        if self.resumes and known and all(children.stands_for_index(child, source, self.window) for child in known):
+            reached = True
+            for child in known:
+                back_to = self.back_to(child)
+                try:
+                    reading = await self._child(child)
+                except Gone:
+                    reached = False
+                    continue
+                yield reading
+                reached &= reading.reaches(back_to) and child.covers
+            if reached:
+                self._take_dates(source, known)
+                return
+        # An index often stays the same while its children grow, so a 304 for it would prove nothing.
+        response = await self._get(source, conditional=not known)
+        if response.status == 304:
+            yield Reading(unchanged=True)
+            return
+        sitemap = self._parse(response)
+        if not sitemap.is_index:
+            yield self._from_urlset(source, sitemap.links, response)
+            return
+        async for reading in self._walk(source, sitemap.links, response.url):
+            yield reading
+
+    async def _walk(self, index: Source, entries: list[Link], address: str) -> AsyncIterator[Reading]:
+        state, back_to = self.visit.state, self.back_to(index)
+        own_path = "".join(site_key(self.visit.station.url).partition("/")[1:])
+        chosen = children.choose_children(entries, address, self.window, own_path)
+        heads: list[Source] = []
+        for series in chosen:
+            urls, missing, head, turned = list(series.urls), 0, None, not series.is_guess
+            while urls and missing < MISSING_CHILDREN and not self.visit.output.full:
+                child = Source(urls.pop(0), "sitemap", parent=index.url)
+                try:
+                    reading = await self._child(child)
+                except (Gone, Disallowed, Unreachable) as error:
+                    self.visit.complete &= not isinstance(error, Unreachable)
+                    missing += not self.window.lifted
+                    continue
+                yield reading
+                if not head or (child.newest and head.newest and child.newest > head.newest):
+                    head = child if reading.has_stories else head
+                if self.window.lifted:
+                    continue
+                if not reading.has_stories:
+                    missing += 1 if series.is_dated else MISSING_CHILDREN
+                elif not turned and not reading.may_be_fresh:
+                    urls.reverse()
+                elif reading.reaches(back_to):
+                    break
+                turned = True
+            heads += filter(None, [head])
+            if head and series.is_news and not self.window.lifted and coverage.is_current(head, self.window.now):  # noqa: SIM102
+                if coverage.reaches(reading, "news_sitemap", back_to, self.window.now):
+                    break
+        if not chosen and entries:  # every child is older than the window: a quiet site
+            yield Reading(has_stories=any(children.lists_stories(entry.url) for entry in entries), met_old=True)
+        state.sources = [source for source in state.sources if source.parent != index.url] + heads
+        index.read_at, index.etag, index.last_modified = self.window.now, None, None
+        self._take_dates(index, heads)
+
+    @staticmethod
+    def _take_dates(index: Source, heads: list[Source]) -> None:
+        if dated := [head for head in heads if head.newest]:
+            latest = max(dated, key=lambda head: head.newest or 0)
+            index.newest, index.pace = latest.newest, latest.pace
+
+    async def _child(self, child: Source) -> Reading:
+        response = await self._get(child)
+        if response.status == 304:
+            return Reading(unchanged=True)
+        sitemap = self._parse(response)
+        if sitemap.is_index:
+            raise Gone("an index inside an index")
+        reading = self._from_urlset(child, sitemap.links, response)
+        child.covers = not (reading.newest_last and reading.entries % PAGE_SIZES == 0)
+        return reading
+
+    def _parse(self, response: Response) -> Sitemap:
+        try:
+            return parse_sitemap(response.body, response.url, zone=self.window.zone)
+        except ValueError as error:
+            raise _unusable(response, error) from error
+
+    def _from_urlset(self, source: Source, entries: list[Link], response: Response) -> Reading:
+        is_news = bool(entries) and all(entry.published for entry in entries)
+        if not source.parent and entries:
+            source.kind = "news_sitemap" if is_news else "sitemap"
+        sort = leads.sort_feed if is_news else leads.sort_sitemap
+        return self._noted(source, sort(entries, self.window, self.visit.is_own), response)
+
+    async def _get(self, source: Source, *, conditional: bool = True) -> Response:
+        headers = {}
+        if conditional and self.resumes and coverage.may_be_conditional(source, self.window.now):
+            validators = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified}
+            headers = {name: value for name, value in validators.items() if value}
+        response = await self.visit.get(source.url, headers)
+        self._check_not_moved(source, response.url)
+        if response.status == 304 and not headers:
+            raise Gone("HTTP 304 to a plain request")
+        source.read_at = self.window.now
+        return response
+
+    def _check_not_moved(self, source: Source, landed: str) -> None:
+        """A known source that now leads to another host may mean that the whole site has moved."""
+        if host_key(landed) != host_key(source.url) and not source.by_user:
+            if source.read_at and within(self.visit.station.url, source.url):
+                raise Gone(f"it now leads to {host_key(landed)}")
+            source.url = landed
+
+    def _noted(self, source: Source, reading: Reading, response: Response | None = None) -> Reading:
+        source.read_at = source.fully_read_at = self.window.now
+        source.newest, source.pace = reading.newest, reading.pace
+        if response:
+            source.etag, source.last_modified = header(response, "ETag"), header(response, "Last-Modified")
+        return reading
+
+
+def _unusable(response: Response, error: ValueError) -> Gone:
+    if not isinstance(error, NotAFeed | NotASitemap):  # past a limit, which the user should hear of
+        logger.warning("%s was not read: %s", response.url, error)
+    return Gone(str(error))

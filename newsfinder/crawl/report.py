@@ -1,0 +1,16 @@
+"""How a visit went, for the closing table."""
+
+from dataclasses import dataclass
+
+from newsfinder.items import Station
+
+station_done = object()  # a Scrapy signal, sent with `report`
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    station: Station
+    stories: int
+    note: str  # why there are none, or fewer than there might be
+    failed: bool = False
+    unreachable: bool = False

@@ -1,0 +1,175 @@
+"""One visit to one station: its state before and after, whatever crawler finds its pages."""
+
+import logging
+import math
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from zlib import crc32
+from zoneinfo import ZoneInfo
+
+from scrapy.http import Response, TextResponse
+
+from newsfinder import clock
+from newsfinder.crawl.context import Crawl
+from newsfinder.crawl.failures import (
+    CutShort,
+    Disallowed,
+    FetchError,
+    Gone,
+    NeedsBrowser,
+    Parked,
+    Refused,
+    Unreachable,
+    Unsuited,
+)
+from newsfinder.crawl.fetcher import header
+from newsfinder.crawl.output import Output
+from newsfinder.crawl.pacing import Patience
+from newsfinder.crawl.plan import Target
+from newsfinder.crawl.report import Report
+from newsfinder.discovery import platforms
+from newsfinder.discovery.window import Window
+from newsfinder.errors import NewsfinderError
+from newsfinder.parse.listing import is_empty_shell
+from newsfinder.parse.page import Page
+from newsfinder.store import sites
+from newsfinder.urls import host_key, site_key, within
+
+logger = logging.getLogger(__name__)
+
+Crawler = Callable[["Visit"], Awaitable[None]]
+
+
+class Visit:
+    def __init__(self, crawl: Crawl, target: Target, start: datetime) -> None:
+        self.crawl, self.target, self.store, self.options = crawl, target, crawl.store, crawl.plan.options
+        self.rules, self.crawler = target.rules, target.crawlers[0]
+        self.state = sites.load(self.store, target.station.key)
+        self.station = target.station
+        if self.state.home:
+            self.station = replace(self.station, url=self.state.home)
+        zone = ZoneInfo(self.station.timezone) if self.station.timezone else UTC
+        self.window = Window(start, clock.now(), zone)
+        self.patience = Patience(math.inf if self.window.lifted else crawl.patience)
+        self.output = Output(crawl, target, start)
+        self.complete = True  # nothing was left that a later visit should pick up
+        self.answered = False
+        self.notes: list[str] = []
+
+    @property
+    def rules_stamp(self) -> str:
+        """Verdicts are remembered with this, so that a change of rules has pages judged again."""
+        rules = None if self.target.pages else self.rules.heuristics
+        return f"{crc32(re.sub(r' at 0x[0-9a-fA-F]+', '', repr((rules, self.rules.dates))).encode()):x}"
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def is_own(self, url: str) -> bool:
+        return within(self.station.url, url, subdomains=True) and self.rules.follows(url)
+
+    async def get(self, url: str, headers: Mapping[str, str] | None = None, *, render: bool = False) -> Response:
+        # A site that failed last time gets one try to show that it is back.
+        retries = 0 if self.state.status == "dead" and not self.answered else None
+        meta = {"playwright": True} if render else None
+        try:
+            response = await self.crawl.fetcher.get(url, self.patience, headers=headers, retries=retries, meta=meta)
+        except (Gone, Refused):
+            self.answered = True
+            raise
+        self.answered = True
+        if not self.state.platform and (platform := platforms.by_reply(response.url, response.headers)):
+            self.state.platform = platform.name
+        return response
+
+    async def get_page(self, url: str, *, is_story: bool) -> tuple[Page, bytes]:
+        need = "needs_browser" if is_story else "home_needs_browser"
+        may_render = self.options.render or self.rules.render
+        rendered = may_render and getattr(self.state, need)
+        response = await self.get(url, render=rendered)
+        page = as_page(response)
+        if not rendered:
+            setattr(self.state, need, is_empty_shell(page))
+        if not rendered and getattr(self.state, need):
+            if not may_render:
+                self.note("needs a browser: add render=true")
+                raise NeedsBrowser("empty without JavaScript")
+            response = await self.get(response.url, render=True)
+            page = as_page(response)
+        return page, response.body
+
+    async def run(self, crawlers: Mapping[str, Crawler]) -> Report:
+        state, failed, unreachable = self.state, False, False
+        if state.retry_at and state.retry_at > self.window.now and not self.target.named:
+            self.note(f"{_said(state.status, state.reason)}; next try {state.retry_at.astimezone():%b %d %H:%M}")
+            failed = True
+        else:
+            try:
+                await self._crawl(crawlers)
+            except FetchError as error:
+                failed, unreachable = self._failed(error), isinstance(error, Unreachable)
+            else:
+                self._succeeded("; ".join(self.notes) or None)
+        await self.output.emit_rest({state.key, site_key(self.station.url)} if not state.same_as else {state.key})
+        if host_key(self.station.url) != state.key.partition("/")[0]:
+            self.notes.insert(0, f"moved to {site_key(self.station.url)}")
+        if not self.output.count and not self.notes:
+            self.note("nothing new" if self.options.only_new else "nothing fresh")
+        return Report(self.station, self.output.count, "; ".join(self.notes), failed, unreachable)
+
+    async def _crawl(self, crawlers: Mapping[str, Crawler]) -> None:
+        fetcher = self.crawl.fetcher
+        fetcher.pacing.join(fetcher.budget(self.station.url), platforms.BY_NAME.get(self.state.platform or ""))
+        for self.crawler in self.target.crawlers:  # noqa: B020
+            try:
+                await crawlers[self.crawler](self)
+            except Unsuited:
+                if self.crawler == self.target.crawlers[-1]:
+                    raise
+            except (FetchError, NewsfinderError):
+                raise
+            except Exception as error:  # one odd site must not end the run for all the others
+                logger.exception("%s could not be crawled", self.station.url)
+                raise Unsuited(f"an error in newsfinder: {error!r:.80}") from error
+            else:
+                return
+
+    def _succeeded(self, reason: str | None) -> None:
+        state = self.state
+        state.status, state.reason, state.failures, state.retry_at = "ok", reason, 0, None
+        state.visited_at = self.window.now
+        sites.save(self.store, state)
+
+    def _failed(self, error: FetchError) -> bool:
+        """Records it, and tells whether the station failed rather than merely ended early."""
+        status = _STATUS.get(type(error))
+        if status is None:
+            self.note(str(error))
+            self._succeeded("; ".join(self.notes))
+            return isinstance(error, Unsuited) or (isinstance(error, CutShort) and not self.answered)
+        self.note(_said(status, str(error)))
+        # With no answer from anywhere else meanwhile, it may be our own network that is down.
+        if not isinstance(error, Unreachable) or self.crawl.fetcher.last_answer_at > error.since:
+            self.crawl.mark_failed(self.state, status, str(error))
+        return True
+
+
+_STATUS = {Unreachable: "dead", Gone: "dead", Parked: "parked", Refused: "refused", Disallowed: "refused"}
+
+
+def _said(status: str, reason: str | None) -> str:
+    return f"{status} ({reason})" if reason else status
+
+
+def as_page(response: Response) -> Page:
+    kind = (header(response, "Content-Type") or "").lower()
+    if not isinstance(response, TextResponse) or (kind and "html" not in kind):
+        raise Gone("not an HTML page")
+    try:
+        return Page(response.text, response.url)
+    except ValueError as error:
+        logger.warning("%s was not read: %s", response.url, error)
+        raise Gone(str(error)) from error

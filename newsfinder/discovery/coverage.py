@@ -1,0 +1,55 @@
+"""Whether what has been read is all there is, and when to look for a station's sources again."""
+
+from datetime import datetime, timedelta
+from zlib import crc32
+
+from newsfinder.discovery.leads import Reading
+from newsfinder.discovery.state import SiteState, Source
+from newsfinder.discovery.window import Window
+
+SOURCES_KEPT_FOR = timedelta(days=7)
+ABANDONED_AFTER = timedelta(days=90)
+PLAIN_REQUEST_EVERY = timedelta(hours=6)  # some servers answer 304 for ever
+NEWS_SITEMAP_SPAN = timedelta(days=2)  # by Google's rule
+FAILURES_BEFORE_DISCOVERY = 3
+
+
+def discovery_due(state: SiteState, now: datetime) -> bool:
+    if not state.discovered_at or not state.sources or state.status in ("parked", "refused"):
+        return True
+    spread = timedelta(minutes=crc32(state.key.encode()) % 1440)  # so that a region is not all due at once
+    failing = any(source.failures >= FAILURES_BEFORE_DISCOVERY and not source.by_user for source in state.sources)
+    return now - state.discovered_at > (timedelta(hours=6) if failing else SOURCES_KEPT_FOR - spread)
+
+
+def resumes(state: SiteState, window: Window, asked_for: str) -> bool:
+    """Have earlier visits dealt with the start of this window, so that only what has come since is wanted?"""
+    if not state.covered_from or not state.covered_to or state.covered_for != asked_for:
+        return False
+    return state.covered_from <= window.start <= state.covered_to
+
+
+def may_be_conditional(source: Source, now: datetime) -> bool:
+    return source.fully_read_at is not None and now - source.fully_read_at < PLAIN_REQUEST_EVERY
+
+
+def is_current(source: Source, now: datetime) -> bool:
+    """A source that has been silent for much longer than is usual for it may have stopped while its site goes on."""
+    if source.newest is None:
+        return source.kind == "feed"  # one without dates cannot be judged
+    usual = timedelta(seconds=5 * (source.pace or 0))
+    return now - source.newest <= min(max(usual, timedelta(hours=12)), timedelta(days=3))
+
+
+def is_abandoned(source: Source, now: datetime) -> bool:
+    return source.newest is not None and now - source.newest > ABANDONED_AFTER
+
+
+def reaches(reading: Reading, kind: str, back_to: datetime, now: datetime) -> bool:
+    """A news sitemap holds two days, so it need not show an older story, unless it seems cut at a round number."""
+    if reading.reaches(back_to):
+        return True
+    if kind != "news_sitemap" or not reading.reach or not reading.pace or reading.entries % 5 == 0:
+        return False
+    slack = timedelta(seconds=reading.pace * (4 + reading.entries // 10))
+    return now - back_to <= NEWS_SITEMAP_SPAN and reading.reach - slack <= back_to
