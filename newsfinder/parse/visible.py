@@ -13,10 +13,10 @@ from newsfinder.errors import InputError
 from newsfinder.parse.page import Page
 from newsfinder.urls import clean_url
 
-_UNSEEN = frozenset("head title script style noscript template svg canvas iframe object audio video datalist".split())
-_BLOCKS = frozenset(
-    "address article aside blockquote br caption dd details dialog div dl dt fieldset figcaption figure footer form "
-    "h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tr ul".split()
+_UNSEEN = re.compile("head|title|script|style|noscript|template|svg|canvas|iframe|object|audio|video|datalist")
+_BLOCKS = re.compile(
+    "address|article|aside|blockquote|br|caption|d[dlt]|details|dialog|div|fieldset|figcaption|figure|footer|form"
+    "|h[1-6r]|header|legend|li|main|nav|[ou]l|option|p|pre|section|summary|table|tr"
 )
 _CELLS = frozenset(("td", "th"))
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -77,7 +77,7 @@ def _pieces(root: LexborNode, anchors: list[LexborNode]) -> Iterator[str]:
             text = node.text_content or ""
             yield text if preformatted else re.sub(r"\s+", " ", text)
         elif node.is_element_node and not _is_unseen(node):
-            edge = "\n" if node.tag in _BLOCKS else " " if node.tag in _CELLS else ""
+            edge = "\n" if _BLOCKS.fullmatch(node.tag or "") else " " if node.tag in _CELLS else ""
             if node.tag == "a":
                 anchors.append(node)
             yield edge
@@ -87,7 +87,7 @@ def _pieces(root: LexborNode, anchors: list[LexborNode]) -> Iterator[str]:
 
 
 def _is_unseen(node: LexborNode) -> bool:
-    if node.tag in _UNSEEN:
+    if _UNSEEN.fullmatch(node.tag or ""):
         return True
     attributes = node.attributes
     if node.tag == "body" or not attributes:  # some pages hide the body until their scripts have run

@@ -87,7 +87,7 @@ class NewspleaseWriter(JsonLinesWriter):
     def line(self, article: Article) -> Line:
         from newsfinder.publish import newsplease
 
-        return newsplease.record(article)
+        return newsplease.newsplease_record(article)
 
 
 class JsonWriter(Writer):

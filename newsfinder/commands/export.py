@@ -1,0 +1,233 @@
+import argparse
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, timedelta
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from newsfinder import clock
+from newsfinder.cli.base import BaseCommand, say
+from newsfinder.cli.filters import add_filter_options, typed_filters
+from newsfinder.errors import InputError, NewsfinderError, did_you_mean
+from newsfinder.items import OUTPUT_FIELDS
+
+if TYPE_CHECKING:
+    from newsfinder.editorial.records import Entry
+    from newsfinder.publish.export import Dates, Export
+    from newsfinder.publish.formats import Writer
+    from newsfinder.store import Store
+
+_FORMATS = ("jsonl", "json", "csv", "rss", "newsplease")
+_MOST_DAYS = 36_500
+_READER_SECONDS = 5
+
+
+class Command(BaseCommand):
+    """Write stored stories as JSON Lines, CSV or RSS.
+
+    It reads the store and fetches nothing. With no filter it writes every story, the newest first.
+
+      newsfinder export --place "Seattle, WA" --radius 30 --since 2026-03 --until 2026-03 -o march.csv
+      newsfinder export --days 7 --tag housing -q "rent, eviction" -o housing.rss
+      newsfinder export --since-last indexer | ./index-stories
+    """
+
+    def configure(self, parser: argparse.ArgumentParser) -> None:
+        add_filter_options(parser)
+        when = parser.add_argument_group("when")
+        when.add_argument("--days", metavar="N", help="published in the last N days")
+        when.add_argument("--since", metavar="DATE", help='from this day or month on: 2026-03-01, "March 1", yesterday')
+        when.add_argument("--until", metavar="DATE", help="up to and including this day or month")
+        when.add_argument("--undated", action="store_true", help="with those three, keep stories that have no date")
+        when.add_argument("--since-last", metavar="NAME", help="only stories that no earlier export as NAME has given")
+        output = parser.add_argument_group("output")
+        output.add_argument("-o", "-O", "--output", metavar="FILE", help="replace FILE (default: standard output)")
+        output.add_argument("--format", help=f"{', '.join(_FORMATS)} (default: by FILE's extension, else jsonl)")
+        output.add_argument("--fields", help="only these fields, such as published,station,title,url")
+        output.add_argument("--excel", action="store_true", help="CSV, marked as UTF-8 so that Excel shows accents")
+        output.add_argument("--one-copy", action="store_true", help="a story that several stations ran, only once")
+        output.add_argument("--limit", type=int, metavar="N", help="at most N stories")
+
+    def execute(self, opts: argparse.Namespace) -> None:
+        from newsfinder.publish import filters
+        from newsfinder.publish.export import Export
+        from newsfinder.store import Store
+        from newsfinder.store.query import Query
+
+        if opts.limit is not None and not 0 < opts.limit < 10**12:
+            raise InputError(f"--limit is a number of stories, from 1 up, not {opts.limit}")
+        path = None if opts.output in (None, "-") else Path(opts.output)
+        format, dates = _format(opts, path), _dates(opts)
+        fields = _fields(opts.fields, format)
+        with_text = format not in ("rss", "xml") and "text" in (fields or OUTPUT_FIELDS)
+        with Store() as store:
+            base = Query(include_undated=opts.undated, grouped=opts.one_copy, with_text=with_text)
+            export = Export(filters.resolve(store, typed_filters(opts)), dates, base, opts.limit)
+            writer = _writer(format, fields, export, excel=opts.excel)
+            if opts.since_last is not None:
+                count = _write_once(store, export, opts.since_last, path, writer)
+            else:
+                with _opened(path) as file:
+                    count = _write(writer(file), export.entries(store))
+            if not count and opts.since_last and export.finds_any(store):
+                say(f"No stories: nothing is new since the last export as {opts.since_last}.")
+            elif not count:
+                say(f"No stories: {export.why_empty(store)}.")
+            elif path:
+                say(f"Wrote {count:,} {'story' if count == 1 else 'stories'} to {path}")
+
+
+def _format(opts: argparse.Namespace, path: Path | None) -> str:
+    from newsfinder.publish.formats import WRITERS
+
+    extension = path.suffix if path else ""
+    name: str = (opts.format or extension or ("csv" if opts.excel else "jsonl")).strip(". ").lower()
+    if name not in WRITERS:
+        if opts.format:
+            raise InputError(f"unknown format {opts.format!r}; {did_you_mean(name, _FORMATS)}")
+        raise InputError(f"cannot tell a format from {extension}; name the file .jsonl, .csv or .rss, or give --format")
+    if opts.excel and name != "csv":
+        raise InputError(f"--excel is for CSV, not {name}")
+    return name
+
+
+def _fields(typed: str | None, format: str) -> list[str] | None:
+    if typed is None:
+        return None
+    if format in ("rss", "xml", "newsplease"):
+        raise InputError(f"--fields is for JSON Lines, JSON and CSV; {format} has its own fields")
+    fields = typed.lower().replace(",", " ").split()
+    for name in fields or [""]:
+        if name not in OUTPUT_FIELDS:
+            raise InputError(f"unknown field {name!r}; {did_you_mean(name, OUTPUT_FIELDS)}")
+    return fields
+
+
+def _dates(opts: argparse.Namespace) -> "Dates":
+    from newsfinder.parse.periods import parse_period
+    from newsfinder.publish.export import Dates
+
+    now, since, until, words = clock.now().astimezone(), None, None, []
+    if opts.days is not None and opts.since is not None:
+        raise InputError("give --days or --since, not both")
+    if opts.days is not None and opts.days.strip().lower() != "all":
+        since = now - timedelta(days=(days := _days(opts.days)))
+        words.append(f"in the last {days:g} days")
+    if opts.since is not None:
+        since = parse_period(opts.since, now).start
+        words.append(f"since {opts.since}")
+    if opts.until is not None:
+        until = parse_period(opts.until, now).end
+        words.append(f"up to {opts.until}")
+    if since and until and since.replace(tzinfo=since.tzinfo or UTC) >= until.replace(tzinfo=until.tzinfo or UTC):
+        raise InputError(f"no date is {' and '.join(words)}: the start, {since:%Y-%m-%d %H:%M}, is after the end")
+    return Dates(since, until, f"published {' and '.join(words)}" if words else "")
+
+
+def _days(typed: str) -> float:
+    try:
+        if 0 < (days := float(typed.replace(",", "."))) <= _MOST_DAYS:
+            return days
+    except ValueError:
+        pass
+    raise InputError(f"--days is a number above 0 and up to {_MOST_DAYS}, or all; not {typed!r}")
+
+
+def _writer(format: str, fields: list[str] | None, export: "Export", *, excel: bool) -> Callable[[IO[bytes]], "Writer"]:
+    from newsfinder.publish import filters, formats, rss
+
+    channel = rss.Channel(title=f"Stories {filters.describe(export.filters)}") if export.filters else None
+    encoding = "utf-8-sig" if excel else "utf-8"
+    return lambda file: formats.WRITERS[format](file, fields=fields, encoding=encoding, channel=channel)
+
+
+@contextmanager
+def _opened(path: Path | None) -> Iterator[IO[bytes]]:
+    from newsfinder.userfiles import write_atomically
+
+    if path:
+        with write_atomically(path, "wb") as file:
+            yield file
+        return
+    try:
+        yield sys.stdout.buffer
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        _discard_output()
+        raise NewsfinderError(f"cannot write to standard output: {error.strerror}") from None
+
+
+def _discard_output() -> None:
+    """Python flushes standard output as it exits, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _write(writer: "Writer", entries: Iterable["Entry"], each: Callable[[int], None] | None = None) -> int:
+    count = 0
+    for entry in entries:
+        writer.write(writer.line(entry.article))
+        count += 1
+        if each:
+            each(entry.seq)
+    writer.finish()
+    return count
+
+
+def _write_once(
+    store: "Store", export: "Export", name: str, path: Path | None, writer: Callable[[IO[bytes]], "Writer"]
+) -> int:
+    """A run gives all of its stories or, if it fails, counts as having given none."""
+    from newsfinder.store.deliveries import delivery
+
+    if not name.strip() or not name.isprintable():
+        raise InputError("--since-last takes a name for the job that reads the stories, such as indexer")
+    if export.base.grouped:
+        raise InputError("--one-copy cannot go with --since-last, as later copies are new stories; compare `story`")
+    with delivery(store, name.strip(), say) as given:
+        export = replace(
+            export, base=replace(export.base, order="stored", stored_after=given.complete_through() or None)
+        )
+        try:
+            with _opened(path) as file:
+                count = _write(writer(file), export.entries(store, but=given.has), given.add)
+                mode = os.fstat(file.fileno()).st_mode
+                if stat.S_ISFIFO(mode):
+                    _wait_for_reader(file)
+                elif stat.S_ISREG(mode):
+                    os.fsync(file.fileno())
+                    if path:
+                        given.prepare(Path(file.name))
+        except BrokenPipeError:
+            _discard_output()
+            raise NewsfinderError(f"the reader stopped early, so the next export as {name} gives these again") from None
+        except BaseException:
+            given.abandon()
+            raise
+        given.commit()
+    return count
+
+
+def _wait_for_reader(pipe: IO[bytes]) -> None:
+    """A short output fits in the pipe, so writing it succeeds even for a reader that dies before it reads."""
+    if sys.platform != "linux":
+        return
+    import fcntl
+    import select
+    import termios
+
+    closed = select.poll()
+    closed.register(pipe, select.POLLERR)
+    deadline = time.monotonic() + _READER_SECONDS
+
+    def unread() -> bool:
+        return any(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)))
+
+    while unread() and time.monotonic() < deadline:
+        if closed.poll(10) and unread():
+            raise BrokenPipeError

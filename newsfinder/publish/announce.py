@@ -1,0 +1,114 @@
+"""Announcements: posting the new stories of saved queries, each once."""
+
+import logging
+import re
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from threading import Event
+
+from newsfinder.editorial.announcing import MOST_REFUSALS, STALE
+from newsfinder.errors import InputError
+from newsfinder.items import Article
+from newsfinder.publish.filters import describe, query_fields, resolve
+from newsfinder.store import Store, announcements, stories
+from newsfinder.store.announcements import Announcement
+from newsfinder.store.query import Query
+
+PER_HOUR, MOST_PER_HOUR = 10, 3_600
+
+logger = logging.getLogger(__name__)
+
+
+def add(
+    store: Store,
+    name: str,
+    target: str,
+    filters: Mapping[str, str],
+    now: datetime,
+    *,
+    per_hour: int = PER_HOUR,
+    backlog: timedelta | None = None,
+    replace: bool = False,
+) -> Announcement:
+    """Stories that are stored already are not posted, but for those of the `backlog`."""
+    from newsfinder.publish.services import Service
+
+    name, target = name.strip(), target.strip()
+    if not re.fullmatch(r"\w[\w .-]{0,59}", name):  # not repeated: it may be the target, typed in the wrong place
+        raise InputError("an announcement's name is up to 60 letters, digits, spaces, dots and hyphens")
+    if not 1 <= per_hour <= MOST_PER_HOUR:
+        raise InputError(f"the posts an hour are from 1 to {MOST_PER_HOUR}, not {per_hour}")
+    if backlog and backlog > STALE:
+        raise InputError(f"the backlog is at most {STALE.days} days; `newsfinder export` gives older stories")
+    chosen, shown = resolve(store, filters), Service(target).shown
+    with store.write():
+        if (existing := announcements.find(store, name)) and not replace:
+            raise InputError(f"there is an announcement named {existing.name} already; --replace changes it")
+        return announcements.save(
+            store,
+            existing.name if existing else name,
+            now,
+            target=target,
+            shown_target=shown + (f" ({target})" if target.startswith("env:") else ""),
+            query=query_fields(chosen),
+            description=f"stories {describe(chosen)}" if chosen else "every story",
+            per_hour=per_hour,
+            backlog=backlog,
+        )
+
+
+def waiting(store: Store, announcement: Announcement, now: datetime) -> list[Article]:
+    """The oldest first, but a story that the service has refused holds up no other."""
+    query = Query(
+        **announcement.query,
+        status="accepted",
+        accepted_since=now - STALE,
+        since=max(announcement.since, now - STALE),
+        include_undated=True,
+        grouped=True,
+        order="oldest",
+        with_text=False,
+    )
+    found = []
+    for entry in stories.entries(store, query):
+        if (entry.accepted_seq or 0) > announcement.accepted_after:
+            refusals = announcements.refusals(store, announcement, entry.article)
+            if refusals is not None and refusals < MOST_REFUSALS:
+                found.append((refusals, entry.article))
+    return [article for _, article in sorted(found, key=lambda pair: pair[0])]
+
+
+def announce_due(store: Store, now: datetime, *, stop: Event | None = None) -> int:
+    """Posts what waits, as far as each rate limit allows. A failure is logged, and tried again by a later call."""
+    posted = 0
+    for announcement in announcements.every(store):
+        count, error = send(store, announcement, now, stop=stop)
+        posted += count
+        if error:
+            logger.warning("Announcement %s: %s. It will be tried again.", announcement.name, error)
+    return posted
+
+
+def send(
+    store: Store, announcement: Announcement, now: datetime, *, stop: Event | None = None
+) -> tuple[int, str | None]:
+    """How many stories were posted, and the failure that ended it."""
+    posted, service = 0, None
+    if not announcements.may_post(store, announcement, now):
+        return 0, None
+    for article in waiting(store, announcement, now):
+        from newsfinder.publish.services import PostError, Service  # slow to import, and most calls post nothing
+
+        if (stop and stop.is_set()) or not announcements.may_post(store, announcement, now):
+            break
+        try:
+            service = service or Service(announcement.target)
+            if not announcements.claim(store, announcement, article, now):
+                continue
+            service.post(article)
+        except (InputError, PostError) as error:
+            announcements.record_failure(store, announcement, service and article, str(error), now)
+            return posted, str(error)
+        announcements.record_success(store, announcement)
+        posted += 1
+    return posted, None

@@ -1,0 +1,81 @@
+"""Choosing the stored stories of an export, and saying why there are none."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+
+from newsfinder.editorial.records import Entry
+from newsfinder.items import Article
+from newsfinder.publish.filters import Filter, describe, query_fields
+from newsfinder.store import Store, selection, stories
+from newsfinder.store.query import Query
+
+_WIDEST_OFFSET = timedelta(hours=14)
+
+
+@dataclass(frozen=True, slots=True)
+class Dates:
+    """A bound without a zone goes by each story's own clock, so the result is the same on any computer."""
+
+    since: datetime | None = None
+    until: datetime | None = None  # not included
+    words: str = ""
+
+    def widened(self, query: Query) -> Query:
+        since, until = self.since, self.until
+        if since and not since.tzinfo:
+            since = since.replace(tzinfo=UTC) - _WIDEST_OFFSET
+        if until and not until.tzinfo:
+            until = until.replace(tzinfo=UTC) + _WIDEST_OFFSET
+        return replace(query, since=since, until=until)
+
+    def admits(self, article: Article) -> bool:
+        """Of a story that the widened query has found."""
+        if article.published is None:
+            return True
+        first = last = article.published.replace(tzinfo=None)
+        if article.date_precision == "day":
+            last = datetime.combine(first, datetime.max.time())
+        early = self.since and not self.since.tzinfo and last < self.since
+        late = self.until and not self.until.tzinfo and first >= self.until
+        return not (early or late)
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    filters: list[Filter]
+    dates: Dates = Dates()
+    base: Query = field(default_factory=Query)  # the order, and whatever else is no filter
+    limit: int | None = None
+
+    def entries(self, store: Store, but: Callable[[int], bool] | None = None) -> Iterator[Entry]:
+        """Streams. `but` says by a story's sequence number whether to leave it out."""
+        query = self.dates.widened(replace(self.base, **query_fields(self.filters)))
+        if not (but or self.dates.words):
+            query = replace(query, limit=self.limit)
+        numbers = selection.numbers(store, query)
+        wanted = [number for number in numbers if not but(number)] if but else numbers
+        found = (entry for entry in stories.numbered(store, wanted, query) if self.dates.admits(entry.article))
+        return islice(found, self.limit)
+
+    def finds_any(self, store: Store) -> bool:
+        probe = replace(self, base=Query(include_undated=self.base.include_undated, with_text=False), limit=1)
+        return any(probe.entries(store))
+
+    def why_empty(self, store: Store) -> str:
+        if not Export([]).finds_any(store):
+            return f'the store {store.path} has none yet. `newsfinder near "TOWN, ST"` or a crawl fills it'
+        for one in self.filters:
+            if not Export([one]).finds_any(store):
+                return f"the store has none {one.words}"
+        if not Export(self.filters).finds_any(store):
+            return f"the store has some for each filter, but none {describe(self.filters)}"
+        query = Query(**query_fields(self.filters), since=datetime.min.replace(tzinfo=UTC), limit=1, with_text=False)
+        ends = [
+            a.published for order in ("oldest", "newest") for a in stories.select(store, replace(query, order=order))
+        ]
+        those = f"those {describe(self.filters)}" if self.filters else "the stored ones"
+        if not ends:
+            return f"{those} have no date; --undated includes them"
+        return f"none was {self.dates.words}; {those} are from {ends[0]:%Y-%m-%d} to {ends[-1]:%Y-%m-%d}"

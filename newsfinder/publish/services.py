@@ -1,0 +1,75 @@
+"""Posting through Apprise. A target is an address with tokens in it, so no message here repeats any of it."""
+
+import logging
+import os
+import re
+
+import apprise
+
+from newsfinder.editorial.announcing import Room, compose
+from newsfinder.errors import InputError, NewsfinderError
+from newsfinder.items import Article
+
+_EXAMPLES = "such as mastodons://TOKEN@HOST, slack://A/B/C, mailtos://USER:PASSWORD@DOMAIN or https://HOST/WEBHOOK"
+_LINK_CHARS = {"Mastodon": 23, "Twitter": 23}
+_PUBLIC_HOSTS = ("Mastodon", "E-Mail")  # in other services' addresses, a token can stand where the host does
+_PATIENCE_SECONDS = 20.0  # a post that is given up too soon may have arrived, and would be repeated
+
+# These log whole addresses, headers and replies when the program's log level is DEBUG.
+for _name in ("apprise", "urllib3", "oauthlib", "requests_oauthlib"):
+    logging.getLogger(_name).propagate = False
+    logging.getLogger(_name).addHandler(logging.NullHandler())
+
+
+class PostError(NewsfinderError):
+    pass
+
+
+class Service:
+    """`target` is an Apprise address, the http(s) address of a webhook, or env:NAME for a variable that holds one."""
+
+    def __init__(self, target: str) -> None:
+        address = _from_environment(target) if target.startswith("env:") else target
+        asset = apprise.AppriseAsset(app_id="newsfinder", app_desc="newsfinder")
+        plugin = None
+        if re.fullmatch(r"\w+://\S+", address):
+            plugin = apprise.Apprise.instantiate(address, asset) or apprise.Apprise.instantiate(_hook(address), asset)
+        if plugin is None:
+            raise InputError(f"the target is not an address that Apprise can post to, {_EXAMPLES}")
+        if "rto=" not in address:
+            plugin.socket_read_timeout = _PATIENCE_SECONDS
+        name = str(plugin.service_name)
+        self.shown = f"{name} at {plugin.host}" if name in _PUBLIC_HOSTS else "webhook" if name == "JSON" else name
+        self.room = Room(plugin.body_maxlen, plugin.title_maxlen, _LINK_CHARS.get(name), mentions=name != "E-Mail")
+        self._sender = apprise.Apprise(plugin, asset=asset)
+
+    def post(self, article: Article) -> None:
+        title, body = compose(article, self.room)
+        with self._sender.notify(body, title, body_format=apprise.NotifyFormat.TEXT) as result:
+            if not result:
+                raise PostError(f"{self.shown} {_cause(' '.join(entry.message for entry in result.logs()))}")
+
+
+def _from_environment(target: str) -> str:
+    name = target.removeprefix("env:")
+    if not re.fullmatch(r"[A-Za-z_]\w*", name):
+        raise InputError("env: is followed by the name of an environment variable, as in env:MASTODON_URL")
+    if not (address := os.environ.get(name, "").strip()):
+        raise InputError(f"the environment variable {name} is not set")
+    return address
+
+
+def _hook(address: str) -> str:
+    """Apprise's spelling of a webhook that takes JSON: "-" marks a parameter as the webhook's and not its own."""
+    path, mark, query = re.sub(r"(?i)^http(s?)://", r"json\1://", address).partition("?")
+    return path + mark + "&".join(f"-{pair}" for pair in query.split("&") if pair) if path != address else address
+
+
+def _cause(log: str) -> str:
+    """Apprise's own words can quote the address or the reply, so only their gist is passed on."""
+    if status := re.search(r"(?:error|status|code)[=: ]+([1-5]\d\d)\b", log, re.IGNORECASE):
+        hint = {"401": "check the token", "403": "check the token", "404": "check the address", "429": "too many posts"}
+        return f"answered with status {status[1]}" + (f": {hint[status[1]]}" if status[1] in hint else "")
+    if re.search("connect|timed? ?out", log, re.IGNORECASE):
+        return "could not be reached, or did not let us log in"
+    return "did not take the post"
