@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
 from sqlite3 import Row
 from typing import Any
 
@@ -12,7 +11,6 @@ from newsfinder.editorial.acceptance import Decision, Policy, decide
 from newsfinder.editorial.groups import Fingerprint, same_story
 from newsfinder.editorial.records import AUTOTAGGER, Entry, Feed, Publisher
 from newsfinder.editorial.tagging import Taxonomy, auto_taggings
-from newsfinder.geo.places import towns_near
 from newsfinder.items import Article, Station
 from newsfinder.newsroom.filing import Filing, seed_tags
 from newsfinder.store import (
@@ -30,7 +28,6 @@ from newsfinder.store import (
 from newsfinder.store.query import Query
 from newsfinder.urls import story_id
 
-TOWNS_WITHIN_MILES = 60
 ACCEPTED_BY = "feed reader"
 
 _FROM_THE_STATION = ("name", "url", "city", "state", "latitude", "longitude")
@@ -42,13 +39,6 @@ class Receipt:
     outcome: str  # new, updated, unchanged or suppressed
     status: str  # accepted, suggested, refused or suppressed
     reasons: Sequence[str] = ()
-
-
-@lru_cache(maxsize=256)
-def _towns(latitude: float | None, longitude: float | None) -> geotagging.Towns:
-    if latitude is None or longitude is None:
-        return geotagging.Towns(())
-    return geotagging.Towns(towns_near(latitude, longitude, TOWNS_WITHIN_MILES))
 
 
 def publisher_of(store: Store, station: Station, now: datetime) -> Publisher:
@@ -63,12 +53,6 @@ def publisher_of(store: Store, station: Station, now: datetime) -> Publisher:
         moved = replace(publisher, **changes).place != publisher.place
         Filing(store).file(publishers.story_numbers(store, publisher.id) if moved else ())
     return replace(publisher, **changes) if changes else publisher
-
-
-def policy_for(store: Store, row: Row) -> Policy:
-    """Of a stored story's feed, or else of its publisher."""
-    source = feeds.find(store, "id", row["feed"]) or publishers.find(store, "id", row["publisher"])
-    return source.policy if source else Policy.ACCEPT
 
 
 class Intake:
@@ -146,38 +130,38 @@ class Intake:
         since: datetime | None,
         now: datetime,
     ) -> str:
-        seq, row = stored.seq, story_rows.row(self.store, stored.seq)
+        store, row = self.store, story_rows.row(self.store, stored.seq)
+        # It stays with the publisher and the feed that it first came from.
+        publisher = publishers.find(store, "id", row["publisher"]) or publisher
+        feed = feeds.find(store, "id", row["feed"]) or feed
         old = replace(stored.article, image=row["image"], place=None, latitude=None, longitude=None)
         merged = revisions.merge(old, new)
         edited = revisions.differs(old, merged)
-        values: dict[str, Any] = {
-            "publisher": row["publisher"] or publisher.id,
-            "feed": row["feed"] or (feed and feed.id),
-        }
-        owner = publishers.find(self.store, "id", values["publisher"])
         if merged != old:
-            story_rows.rewrite(self.store, seq, merged, words=edited)
+            story_rows.rewrite(store, stored.seq, merged, words=edited)
+
+        values: dict[str, Any] = {"publisher": publisher.id, "feed": feed and feed.id}
         if edited:
-            values |= self._after_edit(row, old, merged, owner)
-        if row["own_spot_reason"] != geotagging.BY_COORDINATES:
-            # A story that comes round again carries the place that it was given here, which is not its own.
-            handed_back = (new.latitude, new.longitude) == (stored.article.latitude, stored.article.longitude)
-            point = {} if handed_back else {"place": new.place, "latitude": new.latitude, "longitude": new.longitude}
-            if edited or point.get("latitude") is not None:
-                values |= self._own_place(replace(merged, **point), owner)  # type: ignore[arg-type]
-        if stored.status != "accepted":
-            source = feeds.find(self.store, "id", values["feed"]) or owner or publisher
-            decision = decide(merged, source.policy, now, since)
-            if (decision.status, tuple(decision.reasons)) != (stored.status, stored.reasons):
-                values |= story_rows.standing(self.store, decision, ACCEPTED_BY, now)
-        elif merged.published and (row["listed"] == row["published"] or not old.published):
-            if policy_for(self.store, row) is not Policy.ACCEPT_IGNORING_DATE:
-                values["listed"] = merged.published.timestamp()
-        changes = {name: value for name, value in values.items() if value != row[name]}
-        if changes:
-            story_rows.update(self.store, seq, **changes)
+            values |= self._after_edit(row, old, merged, publisher)
+        if new.latitude is not None and not new.place:  # with a name, it is the place that the story was given here
+            values |= self._own_place(replace(merged, latitude=new.latitude, longitude=new.longitude), publisher)
+        elif edited and row["own_spot_reason"] != geotagging.BY_COORDINATES:
+            values |= self._own_place(merged, publisher)
+
+        policy = (feed or publisher).policy
+        decision = decide(merged, policy, now, since)
+        if stored.status != "accepted" and (decision.status, tuple(decision.reasons)) != (
+            stored.status,
+            stored.reasons,
+        ):
+            values |= story_rows.standing(store, decision, ACCEPTED_BY, now)
+        elif merged.published and merged.published != old.published and policy is not Policy.ACCEPT_IGNORING_DATE:
+            values["listed"] = merged.published.timestamp()
+
+        if changes := {name: value for name, value in values.items() if value != row[name]}:
+            story_rows.update(store, stored.seq, **changes)
         if changes or edited:
-            Filing(self.store, self.taxonomy()).file([seq])
+            Filing(store, self.taxonomy()).file([stored.seq])
         return "updated" if edited else "unchanged"
 
     def _after_edit(self, row: Row, old: Article, merged: Article, publisher: Publisher | None) -> dict[str, Any]:
@@ -215,6 +199,6 @@ class Intake:
         return int(known["id"])
 
     def _own_place(self, article: Article, publisher: Publisher | None) -> dict[str, Any]:
-        towns = _towns(publisher.latitude, publisher.longitude) if publisher else _towns(None, None)
-        vote = geotagging.own_vote(article, towns)
-        return {"own_spot": spots.number(self.store, vote and vote.place), "own_spot_reason": vote and vote.explanation}
+        vote = geotagging.own_vote(article, publisher.place if publisher else None)
+        spot = spots.number(self.store, vote.place if vote else None)
+        return {"own_spot": spot, "own_spot_reason": vote and vote.explanation}

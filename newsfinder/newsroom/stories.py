@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 from newsfinder import clock
@@ -14,8 +14,19 @@ from newsfinder.geo.places import Place
 from newsfinder.items import Article
 from newsfinder.newsroom import lists, lookup
 from newsfinder.newsroom.filing import Filing
-from newsfinder.newsroom.intake import ACCEPTED_BY, Intake, policy_for
-from newsfinder.store import Store, counters, selection, spots, stories, story_rows, suppressions, tags
+from newsfinder.newsroom.intake import ACCEPTED_BY, Intake
+from newsfinder.store import (
+    Store,
+    counters,
+    feeds,
+    publishers,
+    selection,
+    spots,
+    stories,
+    story_rows,
+    suppressions,
+    tags,
+)
 from newsfinder.store.query import Query
 from newsfinder.urls import typed_url
 
@@ -37,8 +48,8 @@ def reconsider(store: Store, numbers: Iterable[int]) -> None:
     """Holds stories that are not accepted against the policy that their source has now."""
     now = clock.now()
     for entry in stories.numbered(store, list(numbers), Query(with_text=False)):
-        policy = policy_for(store, story_rows.row(store, entry.seq))
-        _decide(store, entry, decide(entry.article, policy, now), ACCEPTED_BY, now)
+        source = feeds.find(store, "slug", entry.feed_slug) or publishers.find(store, "slug", entry.publisher_slug)
+        _decide(store, entry, decide(entry.article, source.policy if source else Policy.ACCEPT, now), ACCEPTED_BY, now)
 
 
 def waiting(store: Store, **filters: Any) -> list[int]:
@@ -138,7 +149,7 @@ class StoryDesk:
         *,
         user: str,
         summary: str | None = None,
-        published: datetime | None = None,
+        published: date | None = None,
         publisher: str | None = None,
     ) -> Article:
         """A story that no crawl found, accepted at once. A time without a zone is taken as UTC."""
@@ -149,8 +160,9 @@ class StoryDesk:
         if not article.title:
             raise InputError("a story needs a title")
         if published:
-            article.published = published if published.tzinfo else published.replace(tzinfo=UTC)
-            article.date_source, article.date_precision = "editor", "time"
+            moment = published if isinstance(published, datetime) else datetime.combine(published, time())
+            article.published = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+            article.date_source, article.date_precision = "editor", "time" if moment is published else "day"
         with store.write():
             id = article.id = lookup.id_of(store, url)
             if suppressions.holds(store, id, url):

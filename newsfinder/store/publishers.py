@@ -2,6 +2,7 @@
 
 import sqlite3
 from datetime import UTC, datetime
+from typing import Any
 
 from newsfinder.editorial.acceptance import Policy
 from newsfinder.editorial.records import Publisher
@@ -11,7 +12,7 @@ from newsfinder.store.database import Store, to_epoch
 
 
 def _publisher(row: sqlite3.Row) -> Publisher:
-    read = {"policy": Policy(row["policy"]), "added_at": datetime.fromtimestamp(row["added_at"], UTC)}
+    read: dict[str, Any] = {"policy": Policy(row["policy"]), "added_at": datetime.fromtimestamp(row["added_at"], UTC)}
     return Publisher(**dict(row) | read)
 
 

@@ -241,7 +241,8 @@ class _Selection:
         return [row["seq"] for row in found if row["seq"] in chosen]
 
     def _latest_with(self, expression: str) -> list[Any]:
-        sql = f"""SELECT s.seq, s.story, s.publisher, s.listed FROM story_words w CROSS JOIN stories s ON s.seq = w.rowid
+        sql = f"""SELECT s.seq, s.story, s.publisher, s.listed
+                  FROM story_words w CROSS JOIN stories s ON s.seq = w.rowid
                   WHERE story_words MATCH :words AND {self._where()} ORDER BY w.rowid DESC LIMIT {SEARCH_DEPTH}"""
         return list(self.store.rows(sql, self.values | {"words": expression}))
 
