@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from newsfinder.store import Store
 
 _FORMATS = ("jsonl", "json", "csv", "rss", "newsplease")
-_MOST_DAYS = 36_500
+_ALL_DAYS = 100_000
 _READER_SECONDS = 5
 
 
@@ -68,6 +68,8 @@ class Command(BaseCommand):
         with Store() as store:
             base = Query(include_undated=opts.undated, grouped=opts.one_copy, with_text=with_text)
             export = Export(filters.resolve(store, typed_filters(opts)), dates, base, opts.limit)
+            if opts.place:
+                say(f"Stories {export.filters[0].words}.")
             writer = _writer(format, fields, export, excel=opts.excel)
             if opts.since_last is not None:
                 count = _write_once(store, export, opts.since_last, path, writer)
@@ -109,14 +111,15 @@ def _fields(typed: str | None, format: str) -> list[str] | None:
 
 
 def _dates(opts: argparse.Namespace) -> "Dates":
+    from newsfinder.options import ARGUMENTS
     from newsfinder.parse.periods import parse_period
     from newsfinder.publish.export import Dates
 
     now, since, until, words = clock.now().astimezone(), None, None, []
     if opts.days is not None and opts.since is not None:
         raise InputError("give --days or --since, not both")
-    if opts.days is not None and opts.days.strip().lower() != "all":
-        since = now - timedelta(days=(days := _days(opts.days)))
+    if opts.days is not None and (days := ARGUMENTS["days"].read(opts.days)) < _ALL_DAYS:
+        since = now - timedelta(days=days)
         words.append(f"in the last {days:g} days")
     if opts.since is not None:
         since = parse_period(opts.since, now).start
@@ -127,15 +130,6 @@ def _dates(opts: argparse.Namespace) -> "Dates":
     if since and until and since.replace(tzinfo=since.tzinfo or UTC) >= until.replace(tzinfo=until.tzinfo or UTC):
         raise InputError(f"no date is {' and '.join(words)}: the start, {since:%Y-%m-%d %H:%M}, is after the end")
     return Dates(since, until, f"published {' and '.join(words)}" if words else "")
-
-
-def _days(typed: str) -> float:
-    try:
-        if 0 < (days := float(typed.replace(",", "."))) <= _MOST_DAYS:
-            return days
-    except ValueError:
-        pass
-    raise InputError(f"--days is a number above 0 and up to {_MOST_DAYS}, or all; not {typed!r}")
 
 
 def _writer(format: str, fields: list[str] | None, export: "Export", *, excel: bool) -> Callable[[IO[bytes]], "Writer"]:

@@ -82,15 +82,19 @@ def problem(before: Snapshot | None, after: Snapshot) -> str | None:
         return "redirected to the home page"
     old, new = before.page if before else Visible(), after.page
     old_lines, new_lines = set(old.lines), set(new.lines)
-    added = " ".join(line for line in new.lines if line not in old_lines)
-    lost = sum(len(line) for line in old.lines if line not in new_lines)
+    added = [line for line in new.lines if line not in old_lines]
+    brief = sum(map(len, added)) <= _ERROR_CHARS
     # An error often comes inside the site's usual menus, so only what is new about the page is judged.
-    for heading in _headings(new) - _headings(old):
-        if _ERROR_HEADING.fullmatch(heading) or (len(added) <= _ERROR_CHARS and _ERROR_WORDS.search(heading)):
+    for heading in sorted(_headings(new) - _headings(old)):
+        if _ERROR_HEADING.fullmatch(heading) or (brief and _ERROR_WORDS.search(heading)):
             return f"an error page: {heading[:80]}"
-    mostly_gone = 2 * lost >= sum(map(len, old.lines))
-    if mostly_gone and len(added) <= _ERROR_CHARS and (found := _ERROR_WORDS.search(added)):
-        return f"an error page: {found[0]}"
+    menus = new_lines & set(old.links.values())
+    lost, own = sum(map(len, old_lines - new_lines)), sum(map(len, old_lines - menus))
+    renamed = bool(before) and new.title != old.title
+    if brief and (2 * lost >= own or (old.headings and not new.headings)):
+        for line in added:
+            if _ERROR_WORDS.search(line) or (renamed and _ERROR_HEADING.fullmatch(line)):
+                return f"an error page: {line[:80]}"
     return None
 
 

@@ -66,6 +66,8 @@ def _written(typed: str, today: datetime) -> Period:
         raise ValueError("a part of the date is missing")
     if "year" in said and "day" not in said and not re.search(r"\d{4}", typed):
         raise ValueError("a short number is no year")
+    if re.match(r"(?:\d{6}|\d\d-\d\d-\d\d)(?!\d)", typed):
+        raise ValueError("the year could come first or last")
     if (found := _DAY_AND_MONTH.match(typed)) and max(int(found[1]), int(found[2])) <= 12 and first.day != first.month:
         other = first.replace(month=first.day, day=first.month)
         year = first.year if "year" in said else today.year

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from newsfinder import limits
 from newsfinder.errors import InputError
-from newsfinder.parse.page import Page
+from newsfinder.parse.markup import parse_html
 from newsfinder.urls import clean_url
 
 _UNSEEN = re.compile("head|title|script|style|noscript|template|svg|canvas|iframe|object|audio|video|datalist")
@@ -51,7 +51,7 @@ def read_plain(text: str) -> Visible:
 
 def read_html(html: bytes | str, url: str, selector: str | None = None) -> Visible:
     """With a `selector`, only what it matches gives lines and links. ValueError past the limits of a page."""
-    tree = Page(html, url).tree
+    tree = parse_html(html)
     base = tree.css_first("base[href]")
     base_url = (base and clean_url(base.attributes.get("href") or "", url)) or url
     anchors: list[LexborNode] = []

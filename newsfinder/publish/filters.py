@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from newsfinder.errors import InputError, did_you_mean
+from newsfinder.errors import InputError
 from newsfinder.geo.distance import parse_radius
-from newsfinder.items import STORY_KINDS
+from newsfinder.options import DEFAULT_RADIUS, parse_kinds
 from newsfinder.store import Store, publishers
 from newsfinder.store.query import Query
 from newsfinder.urls import site_key
 
 NAMES = ("place", "lat", "lon", "radius", "by_place", "station", "tag", "q", "exclude", "kinds", "local_only")
-DEFAULT_RADIUS = "30"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +49,9 @@ def resolve(store: Store, typed: Mapping[str, str]) -> list[Filter]:
             if not any(map(str.isalnum, given[name])):
                 raise InputError(f"the keywords {given[name][:60]!r} have no letter or digit to search for")
             filters.append(Filter(f"{verb} {given[name]!r}", {name: given[name]}))
-    if given.get("kinds", "all").lower() != "all":
-        filters.append(_kinds(given["kinds"]))
+    if "kinds" in given:
+        kinds = sorted(parse_kinds(given["kinds"]))
+        filters.append(Filter(f"of the kind {' or '.join(kinds)}", {"kinds": kinds}))
     if "local_only" in switches:
         filters.append(Filter("that are not agency copy", {"local_only": True}))
     Query(**query_fields(filters))  # raises past its limits
@@ -111,11 +111,3 @@ def _tags(store: Store, text: str) -> Filter:
             )
         chosen.append(slugs[word.casefold()])
     return Filter(f"tagged {' and '.join(chosen)}", {"tags": chosen})
-
-
-def _kinds(text: str) -> Filter:
-    kinds = _listed(text.lower())
-    for kind in kinds:
-        if kind not in STORY_KINDS:
-            raise InputError(f"unknown kind of story {kind[:80]!r}; {did_you_mean(kind, STORY_KINDS)}")
-    return Filter(f"of the kind {' or '.join(kinds)}", {"kinds": kinds})
