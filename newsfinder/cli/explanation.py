@@ -61,11 +61,11 @@ def _rules(url: str, sites: SiteIndex) -> SiteRules:
 
 def _heuristic(name: str, page: Page, context: Context, rules: HeuristicRules) -> dict[str, Any]:
     check = rules.enabled.get(name)
-    _, passes = measure(name, page, context, rules)
-    # With no minimum, a headline ratio is shown as a number even where it passes for want of headings.
-    value, strictly = measure(name, page, context, replace(rules, min_headlines=0))
+    value, passes = measure(name, page, context, rules)
+    if value is True and name in BUILT_IN:  # a headline ratio that passes for want of headings still has a number
+        value = BUILT_IN[name](page, replace(context, min_headlines=0))
     needs = f"{check.comparison}{check.bound!r}" if check and not isinstance(value, bool | None) else None
-    if passes and not strictly:
+    if check and passes and not check.passes(value):
         needs = f"{needs}, or fewer than {rules.min_headlines} headings"
     return {
         "value": value,
