@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 from newsfinder.urls import site_key
 
@@ -111,3 +111,10 @@ class Article:
         """The line of output, in values that JSON can hold."""
         values = ((name, getattr(self, name)) for name in OUTPUT_FIELDS)
         return {k: v.isoformat(timespec="seconds") if isinstance(v, datetime) else v for k, v in values}
+
+    @classmethod
+    def from_line(cls, line: dict[str, Any]) -> Self:
+        dates = {
+            name: datetime.fromisoformat(line[name]) for name in ("published", "modified", "fetched") if line[name]
+        }
+        return cls(**line | dates)

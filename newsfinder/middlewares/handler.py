@@ -6,18 +6,16 @@ import certifi
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from twisted.internet._sslverify import ClientTLSOptions
-from twisted.internet.ssl import CertificateOptions, platformTrust
-from twisted.web.iweb import IPolicyForHTTPS
-from zope.interface import implementer
+from twisted.internet.ssl import CertificateOptions, OpenSSLDefaultPaths
+from twisted.web.client import BrowserLikePolicyForHTTPS
 
 
-@implementer(IPolicyForHTTPS)
-class SharedTrust:
+class SharedTrust(BrowserLikePolicyForHTTPS):
     """Verifies certificates with one TLS context. Scrapy's policy reads the whole trust store for each connection."""
 
     def __init__(self) -> None:
         os.environ.setdefault("SSL_CERT_FILE", certifi.where())  # pyOpenSSL finds no store on macOS or Windows
-        self._options = CertificateOptions(trustRoot=platformTrust(), fixBrokenPeers=True)
+        self._options = CertificateOptions(trustRoot=OpenSSLDefaultPaths(), fixBrokenPeers=True)
 
     def creatorForNetloc(self, hostname: bytes, port: int) -> ClientTLSOptions:
         return ClientTLSOptions(self._options._makeTLSConnection, hostname.decode("ascii"))
@@ -28,4 +26,4 @@ class Handler(HTTP11DownloadHandler):
         super().__init__(crawler)
         self._pool.cachedConnectionTimeout = 15  # a large crawl would otherwise run out of file descriptors
         if crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
-            self._contextFactory = SharedTrust()
+            self._contextFactory = SharedTrust()  # type: ignore[assignment]

@@ -110,7 +110,8 @@ def _label(node: LexborNode) -> str:
 
 
 def _ancestors(node: LexborNode) -> tuple[int, ...]:
-    found, parent = [], node.parent
+    found: list[int] = []
+    parent = node.parent
     while parent is not None and len(found) < _ANCESTORS:
         found.append(parent.mem_id)
         parent = parent.parent

@@ -13,7 +13,7 @@ from newsfinder.store.database import Store, from_epoch, to_epoch
 def _values(kind: type[SiteState | Source], row: sqlite3.Row) -> dict[str, Any]:
     readers = {bool: bool, datetime | None: from_epoch}
     stored = (field for field in fields(kind) if field.name != "sources")
-    return {f.name: readers[f.type](row[f.name]) if f.type in readers else row[f.name] for f in stored}  # type: ignore[index, operator]
+    return {f.name: readers[f.type](row[f.name]) if f.type in readers else row[f.name] for f in stored}  # type: ignore[index]
 
 
 def _replace(store: Store, table: str, record: SiteState | Source, **more: str) -> None:

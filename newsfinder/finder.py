@@ -1,0 +1,51 @@
+"""The main job as a function."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from newsfinder.crawl.background import BackgroundCrawl
+from newsfinder.items import Article
+from newsfinder.options import CrawlOptions
+
+logger = logging.getLogger("newsfinder")
+
+
+def find(
+    place: str | None = None,
+    *,
+    lat: float | None = None,
+    lon: float | None = None,
+    radius: float | str = 30,
+    settings: Mapping[str, Any] | None = None,
+    **arguments: object,
+) -> Iterator[Article]:
+    """The fresh stories of the stations around a place, as they are found.
+
+    Takes every argument of `newsfinder crawl local`, such as `days=7`, `text=False` or `kinds=["obituary"]`, and
+    Scrapy settings as a dict. The crawl runs in a child process, so this works any number of times, and in a notebook.
+    Leaving the loop early stops it. Raises InputError for a bad argument, and NewsfinderError if no station can be read.
+    """
+    centre = {"place": place, "lat": lat, "lon": lon}
+    if any(value is not None for value in centre.values()):
+        arguments |= centre | {"radius": radius}
+    texts = {name: _as_text(value) for name, value in arguments.items() if value is not None}
+    CrawlOptions.parse(texts)  # so that a mistake shows at the call
+    return _stories(texts, settings)
+
+
+def _as_text(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else str(value)
+
+
+def _stories(arguments: dict[str, str], settings: Mapping[str, Any] | None) -> Iterator[Article]:
+    crawl = BackgroundCrawl(arguments, settings=settings)
+    for article in crawl:
+        _log(crawl.messages)
+        yield article
+    _log(crawl.messages)
+
+
+def _log(messages: list[str]) -> None:
+    while messages:
+        logger.warning(messages.pop(0))
