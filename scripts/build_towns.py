@@ -13,7 +13,9 @@ from newsfinder.geo.distance import miles_between
 from newsfinder.geo.names import STATES, town_key
 from newsfinder.geo.towns import ACCEPTED, INFORMAL, POSTAL, TABLE
 
-DOWNTOWN_MILES = 15
+TOWN_MILES = 15
+DOWNTOWN_MILES = 3
+DOWNTOWN_CODES = 7
 
 # The postal service writes names without punctuation.
 SPELLINGS = [
@@ -32,15 +34,24 @@ def point(code):
     return float(code["lat"]), float(code["long"])
 
 
-def centre(codes):
-    """Codes with no area of their own share the town hall's point. Failing that, the middle of the delivery areas."""
-    areas = [point(code) for code in codes if code["zip_code_type"] == "STANDARD"] or [point(code) for code in codes]
-    middle = median(lat for lat, _ in areas), median(lon for _, lon in areas)
+def middle_of(codes):
+    return median(point(code)[0] for code in codes), median(point(code)[1] for code in codes)
+
+
+def centre(codes, towns_at):
+    """Codes with no area of their own often share the town hall's point, but sometimes the county's middle."""
+    areas = sorted((code for code in codes if code["zip_code_type"] == "STANDARD"), key=lambda code: code["zip_code"])
+    areas = areas or codes
+    middle, reach = middle_of(areas), TOWN_MILES
+    if len(areas) > DOWNTOWN_CODES:  # a city is numbered from its downtown outwards
+        prefix = Counter(code["zip_code"][:3] for code in codes).most_common(1)[0][0]
+        downtown = [code for code in areas if code["zip_code"].startswith(prefix)] or areas
+        middle, reach = middle_of(downtown[:DOWNTOWN_CODES]), DOWNTOWN_MILES
     for shared, count in Counter(map(point, codes)).most_common():
-        if count > 1 and miles_between(*shared, *middle) <= DOWNTOWN_MILES:
+        if count > 1 and miles_between(*shared, *middle) <= (reach if len(towns_at[shared]) == 1 else 2):
             return shared
-    if min(miles_between(*area, *middle) for area in areas) > DOWNTOWN_MILES:  # namesakes, far apart
-        return areas[0]
+    if min(miles_between(*point(area), *middle) for area in areas) > TOWN_MILES:  # namesakes, far apart
+        return point(areas[0])
     return middle
 
 
@@ -54,8 +65,10 @@ def names(code):
 def rows():
     zones = available_timezones()
     found = defaultdict(lambda: defaultdict(dict))
+    towns_at = defaultdict(set)
     for code in zipcodes.list_all():
         if code["state"] in STATES and code["timezone"] in zones and code["lat"] and float(code["lat"]):
+            towns_at[point(code)].add(code["city"])
             for name, standing in names(code):
                 found[town_key(name), code["state"]][standing].setdefault(code["zip_code"], (name, code))
     for (key, state), by_standing in found.items():
@@ -65,7 +78,7 @@ def rows():
         name = max(spellings, key=len)
         for pattern, replacement in SPELLINGS:
             name = re.sub(pattern, replacement, name)
-        lat, lon = (round(degrees, 4) for degrees in centre(codes))
+        lat, lon = (round(degrees, 4) for degrees in centre(codes, towns_at))
         zone = Counter(code["timezone"] for code in codes).most_common(1)[0][0]
         if key:
             yield key, name, state, lat, lon, zone, len(codes), standing

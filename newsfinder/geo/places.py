@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import lru_cache
 
 from newsfinder.errors import InputError
 from newsfinder.geo import towns
@@ -20,6 +21,7 @@ _COUNTRY = re.compile(r"[\s,]+(?:u\.?s\.?(?:a\.?)?|united states(?: of america)?
 _ZIP = re.compile(r"(?:(\D*?)[\s,]+)?(\d{5})(?:[- ]?\d{4})?")
 _NICKNAMES = {
     "nyc": "New York, NY", "newyorkcity": "New York, NY", "newyork": "New York, NY", "thebronx": "Bronx, NY",
+    "manhattan": "New York, NY",
     "la": "Los Angeles, CA", "sf": "San Francisco, CA", "philly": "Philadelphia, PA",
     "dc": "Washington, DC", "districtofcolumbia": "Washington, DC",
 }  # fmt: skip
@@ -51,6 +53,7 @@ def towns_near(lat: float, lon: float, miles: float) -> list[Place]:
     return [_place(town) for town in towns.around(lat, lon, miles)]
 
 
+@lru_cache(maxsize=8192)
 def town_in(name: str, state: str) -> Town | None:
     """The town, also where "City of", "Township" or the like is added to its name or left out."""
     if found := towns.named(name, state):
@@ -97,7 +100,7 @@ def _splits(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _choose(text: str, namesakes: list[Town]) -> Place | None:
-    # An informal name is no answer by itself, as a city abroad may be meant. But Manhattan is not only in Kansas.
+    # An informal name is no answer by itself, as a city abroad may be meant. But Hollywood is not only in Florida.
     known = [town for town in namesakes if town.standing != towns.INFORMAL or town.size >= _CITY_SIZE]
     if not known:
         return None

@@ -86,7 +86,7 @@ def around(lat: float, lon: float, miles: float) -> list[Town]:
 
 def nearest(lat: float, lon: float, miles: float, state: str | None = None) -> Town | None:
     """The nearest post town within `miles`."""
-    for reach in (miles / 16, miles / 4, miles):
+    for reach in (miles / 16, miles / 6, miles / 2.5, miles):  # the first is enough in all but empty country
         for town in around(lat, lon, reach):
             if town.standing == POSTAL and state in (None, town.state):
                 return town

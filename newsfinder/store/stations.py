@@ -61,6 +61,12 @@ def points_of(store: Store, key: str) -> list[Station]:
     return _points(store, "point.key = ?", [key])
 
 
+def of_layer(store: Store, layer: Layer) -> list[Station]:
+    """The layer's own rows, whatever the others say."""
+    columns = "url, name, parent, city, state, latitude, longitude, kind, timezone, NULL, key"
+    return [Station(*row) for row in store.rows(f"SELECT {columns} FROM listings WHERE layer = ?", [layer.value])]
+
+
 def keys_under(store: Store, host: str) -> list[str]:
     """The stations that have a path of their own on this host."""
     sql = f"SELECT DISTINCT key FROM listings AS point WHERE key > ? AND key < ? AND {_NOT_REMOVED}"
@@ -135,3 +141,7 @@ def moves(store: Store) -> dict[str, str]:
 def twins(store: Store) -> dict[str, str]:
     """Station key -> the key of the entry that crawls found to be the same site."""
     return {key: twin for key, twin in store.rows("SELECT key, same_as FROM sites WHERE same_as != key")}
+
+
+def visited(store: Store) -> list[str]:
+    return [row["key"] for row in store.rows("SELECT key FROM sites")]
