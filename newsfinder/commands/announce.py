@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from newsfinder import __version__, clock
 from newsfinder.cli.base import BaseCommand, say
+from newsfinder.cli.curation import printable
 from newsfinder.cli.filters import add_filter_options, typed_filters
 from newsfinder.errors import InputError
 from newsfinder.items import Article
@@ -133,7 +134,7 @@ def _listing(store: "Store", one: "Announcement") -> str:
 
 
 def _show(article: Article) -> None:
-    print(f"  {' '.join(filter(str.isprintable, (article.title or '').split()))}  {article.url}")
+    print(f"  {printable(article.title)}  {article.url}")
 
 
 def _test(store: "Store", one: "Announcement") -> None:

@@ -55,7 +55,7 @@ def read_html(html: bytes | str, url: str, selector: str | None = None) -> Visib
     base = tree.css_first("base[href]")
     base_url = (base and clean_url(base.attributes.get("href") or "", url)) or url
     anchors: list[LexborNode] = []
-    text = "\n".join("".join(_pieces(root, anchors)) for root in tree.css(selector or "body"))
+    text = "\n".join("".join(_pieces(root, anchors)) for root in _outermost(tree.css(selector or "body")))
     links: dict[str, str] = {}
     for anchor in islice(anchors, limits.PAGE_LINKS):
         href = anchor.attributes.get("href") or "#"
@@ -64,6 +64,16 @@ def read_html(html: bytes | str, url: str, selector: str | None = None) -> Visib
     title = tree.css_first("title")
     headings = [_one_line(heading.text()) for heading in tree.css("h1")[:5]]
     return Visible(_one_line(title.text()) if title else "", headings, _lines(text), links)
+
+
+def _outermost(nodes: list[LexborNode]) -> Iterator[LexborNode]:
+    matched = {node.mem_id for node in nodes}
+    for node in nodes:
+        ancestor = node.parent
+        while ancestor and ancestor.mem_id not in matched:
+            ancestor = ancestor.parent
+        if not ancestor:
+            yield node
 
 
 def _pieces(root: LexborNode, anchors: list[LexborNode]) -> Iterator[str]:

@@ -61,6 +61,9 @@ def _elements(line: Mapping[str, Any]) -> Iterator[str]:
     yield _element("title", line.get("title") or link or "Untitled")
     if link:
         yield _element("link", link)
+    if guid := line.get("guid"):  # for an item that is one of several with its link, such as a page's change
+        yield _element("guid", guid, ' isPermaLink="false"')
+    elif link:
         yield _element("guid", link)
     if summary := line.get("summary"):
         yield _element("description", _as_html(str(summary)))
@@ -80,8 +83,8 @@ def _elements(line: Mapping[str, Any]) -> Iterator[str]:
             yield _element("georss:featurename", place)
 
 
-def _element(name: str, text: object) -> str:
-    return f"<{name}>{html.escape(_NOT_XML.sub(' ', str(text)), quote=False)}</{name}>"
+def _element(name: str, text: object, attributes: str = "") -> str:
+    return f"<{name}{attributes}>{html.escape(_NOT_XML.sub(' ', str(text)), quote=False)}</{name}>"
 
 
 def _attribute(text: str) -> str:

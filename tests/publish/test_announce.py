@@ -240,11 +240,11 @@ def test_a_post_fits_its_service(title, summary, path, body, title_room):
     assert text.endswith((article.url, "herald.example"))
 
 
-def test_alerts_for_a_keyword_from_the_shell(cli, receive, mock):
-    results = [cli("announce", "add", "ferries", "-q", "ferry", input=mock.hook + "\r\n")]
+def test_alerts_for_a_keyword_from_the_shell(command, receive, mock):
+    results = [command("announce", "add", "ferries", "-q", "ferry", input=mock.hook + "\r\n")]
     receive("Ferry is late")
-    results += [cli("announce", *args) for args in (["send"], ["test", "ferries"], ["list"], ["remove", "ferries"])]
-    assert [result.returncode for result in results] == [0] * 5
+    results += [command("announce", *args) for args in (["send"], ["test", "ferries"], ["list"], ["remove", "ferries"])]
+    assert [result.status for result in results] == [0] * 5
     assert mock.titles() == ["Ferry is late", "A test of the announcement ferries"]
-    assert "1 posted" in results[3].stdout
-    assert not any(TOKEN in result.stdout + result.stderr for result in results)
+    assert "1 posted" in results[3].out
+    assert not any(TOKEN in result.out + result.err for result in results)

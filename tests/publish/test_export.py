@@ -1,4 +1,3 @@
-import argparse
 import csv
 import json
 import os
@@ -10,7 +9,6 @@ from pathlib import Path
 import feedparser
 import pytest
 
-from newsfinder.commands.export import Command
 from newsfinder.items import OUTPUT_FIELDS
 from newsfinder.publish import formats
 from newsfinder.store import deliveries
@@ -19,17 +17,11 @@ EXPORT = [sys.executable, "-m", "newsfinder", "export"]
 
 
 @pytest.fixture
-def export(capfd, tmp_path, monkeypatch):
-    """Runs the command in this process. The result has status, out, err and titles."""
-    monkeypatch.chdir(tmp_path)
-
+def export(command):
     def run(*args):
-        command, parser = Command(), argparse.ArgumentParser()
-        command.add_options(parser)
-        command.run([], parser.parse_args(args))
-        out, err = capfd.readouterr()
-        titles = [json.loads(line)["title"] for line in out.splitlines() if line.startswith("{")]
-        return argparse.Namespace(status=command.exitcode, out=out, err=err, titles=titles)
+        result = command("export", *args)
+        result.titles = [json.loads(line)["title"] for line in result.out.splitlines() if line.startswith("{")]
+        return result
 
     return run
 

@@ -131,6 +131,11 @@ def test_an_rss_item_is_read_back_by_a_feed_reader():
     assert (entry.where["coordinates"], entry.georss_featurename) == ((-122.5, 47.8), "Kingston, WA")
 
 
+def test_an_rss_item_can_have_a_guid_apart_from_its_link():
+    (guid,) = etree.fromstring(rss.item({"url": "https://town.example/", "guid": "change-7"})).findall("guid")
+    assert (guid.text, guid.get("isPermaLink")) == ("change-7", "false")
+
+
 def test_rss_links_only_to_the_web():
     text = rss.document([story(url="javascript:alert(1)", image="file:///etc/hosts")], rss.Channel())
     assert "javascript" not in text

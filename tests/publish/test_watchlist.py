@@ -1,7 +1,9 @@
+import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from newsfinder import clock
 from newsfinder.editorial.watching import parse_interval
 from newsfinder.errors import InputError
 from newsfinder.store import watchlist
@@ -157,3 +159,22 @@ def test_the_latest_change_comes_first_and_removing_forgets(store, poll):
     watchlist.remove(store, watchlist.find(store, str(other.id)).id)
     assert watchlist.changes(store) == []
     assert watchlist.record(store, other.id, NOW, body="late") is None
+
+
+def test_watching_from_the_shell(store, command, monkeypatch):
+    def spider(*_):
+        for page in watchlist.due(store, clock.now()):
+            watchlist.record(store, page.id, clock.now(), **responses.pop(0))
+        return 0
+
+    responses = [{"body": html()}, {"body": html(NOTICES + '<a href="a">Agenda</a>')}, {"body": "", "status": 500}]
+    monkeypatch.setattr("newsfinder.cli.crawling.run_spider", spider)
+    assert "every 6h" in command("watch", "add", URL, "--every", "6h").err
+    assert command("watch", "check").out == ""
+    assert "No page is due" in command("watch", "check", "--due").err
+    assert command("watch", "check", "1").out.endswith(f"  + Agenda\n  > {URL}a Agenda\n")
+    assert command("watch", "check").status == 1
+    assert "could not be read: HTTP status 500" in command("watch", "list").out
+    assert json.loads(command("watch", "changes", "--json").out)["lines"] == ["Agenda"]
+    assert command("watch", "remove", "town.example/notices").status == 0
+    assert watchlist.pages(store) == []
