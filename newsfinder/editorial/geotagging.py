@@ -78,7 +78,11 @@ def _dateline_town(dateline: re.Match[str], home: Place | None, syndicated: bool
     city = namesakes[0] if namesakes and namesakes[0].size >= _CITY else None
     # An agency's MOSCOW is not in Idaho.
     from_afar = syndicated or _AGENCIES.search(dateline["source"] or "") or name.lower() == "washington"
-    return city if from_afar else _near(namesakes, home) or city
+    if from_afar or home is None:
+        return city
+    # Papers leave out their own state.
+    in_state = (town for town in namesakes if town.size >= _WELL_KNOWN and home.name.endswith(f", {town.state}"))
+    return _near(namesakes, home) or city or next(in_state, None)
 
 
 def _named_towns(text: str, story: str, home: Place) -> Iterator[Town]:

@@ -14,12 +14,14 @@ from hashlib import blake2b
 from newsfinder.editorial.words import subjects, unaccented, words
 from newsfinder.items import Article
 
-SHORTEST_SENTENCE = 30  # letters and digits; shorter ones recur by chance
-SHARED_LEAST = 100  # letters and digits
-SHARED_PART = 0.5  # of the shorter text
-TEASER = 400  # with less in common than this, most of the shorter text has to be shared
-TEASER_PART = 0.8
+# Sizes are in letters and digits.
+SHORTEST_SENTENCE = 30  # shorter ones recur by chance
+SENTENCE_HEAD = 90  # as much as is filed, so that a teaser which breaks off in mid-sentence still finds its story
+SHARED = ((800, 0.35), (400, 0.5), (100, 0.8))  # this much in whole sentences, if it is that part of the shorter text
 REFILLED_PART = 0.12  # of the shared sentences: as many that differ only in names and numbers betray a template
+RUN = 5  # words
+RUNS_LEAST = 18
+RUNS_PART = 0.8
 APART = timedelta(days=30)
 APART_ON_ONE_STATION = timedelta(hours=20)  # a station's daily notice is a new story each day
 TEXT_CHARS = 20_000  # as much as is compared
@@ -39,16 +41,20 @@ def _letters(sentence: str) -> bytes:
 class Fingerprint:
     article: Article
 
+    @property
+    def text(self) -> str:
+        return (self.article.text or "")[:TEXT_CHARS]
+
     @cached_property
     def sentences(self) -> dict[bytes, str]:
         """By their letters and digits, in order."""
-        pieces = _BREAK.split((self.article.text or "")[:TEXT_CHARS])
+        pieces = _BREAK.split(self.text)
         pairs = ((_letters(piece if piece.isascii() else _MARKS.sub("", piece)), piece) for piece in pieces)
         return {letters: piece for letters, piece in pairs if len(letters) >= SHORTEST_SENTENCE}
 
     @cached_property
     def hashes(self) -> list[int]:
-        return [int.from_bytes(blake2b(letters, digest_size=7).digest()) for letters in self.sentences]
+        return [int.from_bytes(blake2b(letters[:SENTENCE_HEAD], digest_size=7).digest()) for letters in self.sentences]
 
     @property
     def landmarks(self) -> set[int]:
@@ -70,13 +76,22 @@ def same_story(one: Fingerprint, other: Fingerprint, *, same_station: bool) -> b
     ):
         return False
     shared = one.sentences.keys() & other.sentences.keys()
-    size = sum(map(len, shared))
-    shorter = min(sum(map(len, one.sentences)), sum(map(len, other.sentences)))
-    if size < SHARED_LEAST or size < shorter * (TEASER_PART if size < TEASER else SHARED_PART):
-        return False
     if len(one.frames(other) & other.frames(one)) > REFILLED_PART * len(shared):
         return False
-    return _headlines_agree(a.title, b.title, " ".join(one.sentences[letters] for letters in shared))
+    shorter, longer = sorted((one, other), key=lambda fingerprint: sum(map(len, fingerprint.sentences)))
+    size, whole = sum(map(len, shared)), sum(map(len, shorter.sentences))
+    if any(size >= max(least, part * whole) for least, part in SHARED):
+        return _headlines_agree(a.title, b.title, " ".join(one.sentences[letters] for letters in shared))
+    return _lightly_edited(shorter.text, longer.text) and _headlines_agree(a.title, b.title, shorter.text)
+
+
+def _lightly_edited(shorter: str, longer: str) -> bool:
+    """A word changed here and there spoils many sentences, but few runs of words, and brings no new figures."""
+    own, others = words(shorter), words(longer)
+    runs, other_runs = (set(zip(*(each[at:] for at in range(RUN)), strict=False)) for each in (own, others))
+    if len(runs & other_runs) < max(RUNS_LEAST, RUNS_PART * len(runs)):
+        return False
+    return not any(word.isdigit() for word in set(own[:-1]).difference(others))  # the last word may be cut
 
 
 def _headlines_agree(title: str | None, other: str | None, shared: str) -> bool:
@@ -84,4 +99,7 @@ def _headlines_agree(title: str | None, other: str | None, shared: str) -> bool:
     if words(title or "") == words(other or ""):
         return True
     told = subjects(shared)
-    return all(len(about & told) >= min(2, len(about) / 4) for about in map(subjects, (title, other)))
+    headlines = [(len(about & told), len(about)) for about in map(subjects, (title, other))]
+    # One headline may be about the station's own lines, if the other is plainly about the rest.
+    plainly = any(found >= max(3, size * 0.6) for found, size in headlines)
+    return plainly or all(found >= min(2, size / 4) for found, size in headlines)

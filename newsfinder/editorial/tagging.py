@@ -1,8 +1,8 @@
 """The tag hierarchy, the autotagger, and the votes that give a story its index tags."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from newsfinder.editorial.records import AUTOTAGGER, Tag, Tagging, TagVote
 from newsfinder.editorial.slugs import is_reserved, slugify
@@ -21,22 +21,28 @@ def lead(article: Article) -> str:
     return first.rpartition(" ")[0] if len(first) > LEAD_CHARS and " " in first else first
 
 
+def _typed(text: str) -> str:
+    # Without quotes, Hjson takes the rest of the line as the value: a comma, a comment, other keys and all.
+    if re.search(r"\s(?:#(?!\d)|//)|[\[\]{}]|,\s*\w+\s*:", text):
+        raise InputError(f'{text!r:.80} holds a bracket, a comment or another key; in a file, put values in "quotes"')
+    return " ".join(text.split()).strip(", “”")
+
+
 def checked_tag(tag: Tag) -> Tag:
     """The tag as it is kept, from the tag as it was typed."""
-    slug, name = slugify(tag.slug), " ".join(tag.name.split())
+    slug, name = slugify(tag.slug), _typed(tag.name or "")
     if not slug or not name:
         raise InputError("a tag needs a name and a slug with a letter or a digit in it")
     if is_reserved(slug):
         raise InputError(f"{slug} is the address of one of the site's own pages; give the tag another slug")
-    hints = [" ".join(hint.split()) for listed in tag.hints for hint in listed.split(",") if hint.strip()]
-    for hint in hints:
+    hints = (_typed(hint) for listed in tag.hints for hint in _typed(listed).split(","))
+    distinct = tuple(dict.fromkeys(filter(None, hints)))
+    for hint in distinct:
         if not words(hint):
             raise InputError(f"the hint {hint!r:.60} has no letter or digit, so it would never match")
-    if tag.place:
-        checked_place(tag.place)
-    parent = slugify(tag.parent) or tag.parent if tag.parent else None
-    hints = list(dict.fromkeys(hints))
-    return replace(tag, slug=slug, name=name, parent=parent, hints=tuple(hints), description=tag.description or None)
+    parent = _typed(tag.parent or "")
+    place = tag.place and checked_place(tag.place)
+    return Tag(slug, name, slugify(parent) or parent or None, distinct, place, (tag.description or "").strip() or None)
 
 
 def checked_place(place: Place) -> Place:

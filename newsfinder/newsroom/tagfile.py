@@ -1,7 +1,6 @@
 """Tags as an Hjson file, for people to edit."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -57,11 +56,7 @@ def _tag(key: str, given: object) -> Tag:
 def _text(value: object, what: str) -> str | None:
     if isinstance(value, dict | list | bool):
         raise InputError(f'{what} must be text; put it in "quotes"')
-    text = "" if value is None else str(value).strip()
-    # Without quotes, Hjson takes the rest of the line as the value: a comma, a comment, other keys and all.
-    if what != "description" and re.search(r"\s(?:#|//)|[\[\]{}]|,\s*\w+\s*:", text):
-        raise InputError(f'{what} reads {text!r:.80}; put the value in "quotes", or it runs to the end of the line')
-    return (text if what == "description" else text.rstrip(",").strip("“”")) or None
+    return None if value is None else str(value).strip() or None
 
 
 def _place(values: dict[str, Any], name: str) -> Place | None:
