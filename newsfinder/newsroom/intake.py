@@ -109,7 +109,7 @@ class Intake:
             self.store,
             article,
             now,
-            publisher=publisher and publisher.id,
+            publisher=publisher.id if publisher else publishers.NO_PUBLISHER,
             feed=feed and feed.id,
             story=group,
             picture=self._picture(article, publisher, group),

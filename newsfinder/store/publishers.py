@@ -10,6 +10,8 @@ from newsfinder.editorial.slugs import free_slug
 from newsfinder.items import Station
 from newsfinder.store.database import Store, to_epoch
 
+NO_PUBLISHER = 0  # rather than NULL, so that such stories can be found through the same index as the others
+
 
 def _publisher(row: sqlite3.Row) -> Publisher:
     read: dict[str, Any] = {"policy": Policy(row["policy"]), "added_at": datetime.fromtimestamp(row["added_at"], UTC)}
@@ -25,6 +27,12 @@ def find(store: Store, column: str, value: object) -> Publisher | None:
 def every(store: Store, *, newest_first: bool = False) -> list[Publisher]:
     order = "id DESC" if newest_first else "name COLLATE NOCASE, id"
     return [_publisher(row) for row in store.rows(f"SELECT * FROM publishers ORDER BY {order}")]
+
+
+def within(store: Store, box: tuple[float, float, float, float]) -> list[Publisher]:
+    """`box` is south, north, west and east."""
+    sql = "SELECT * FROM publishers WHERE latitude BETWEEN ? AND ? AND longitude BETWEEN ? AND ?"
+    return [_publisher(row) for row in store.rows(sql, box)]
 
 
 def add(store: Store, station: Station, now: datetime) -> None:
@@ -50,7 +58,7 @@ def update(store: Store, publisher: Publisher, **values: object) -> None:
 
 def remove(store: Store, publisher: Publisher) -> None:
     for table in ("stories", "feeds"):
-        store.execute(f"UPDATE {table} SET publisher = NULL WHERE publisher = ?", [publisher.id])
+        store.execute(f"UPDATE {table} SET publisher = ? WHERE publisher = ?", [NO_PUBLISHER, publisher.id])
     store.execute("DELETE FROM taggings WHERE noun = 'publisher' AND ref = ?", [publisher.id])
     store.execute("DELETE FROM publishers WHERE id = ?", [publisher.id])
 

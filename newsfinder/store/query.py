@@ -22,6 +22,7 @@ class Query:
     longitude: float | None = None
     radius: float | None = None  # miles to the station
     by_place: bool = False  # the radius goes by where the story happened instead
+    include_unplaced: bool = False  # a story whose station has no location, or that has no station, is in range
     geotagged: bool = False
     since: datetime | None = None  # a date without a time counts if any part of its day does
     until: datetime | None = None

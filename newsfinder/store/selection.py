@@ -8,15 +8,17 @@ import math
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 from newsfinder.geo.distance import miles_between
 from newsfinder.store import feeds, keywords
 from newsfinder.store.database import Store, to_epoch
+from newsfinder.store.publishers import NO_PUBLISHER
 from newsfinder.store.query import Query
 
 SEARCH_TERMS = 8
-SEARCH_DEPTH = 600  # a search ranks this many of the latest stories with each word, and as many with all of them
+SEARCH_DEPTH = 500  # a search ranks this many of the latest stories with each word, and as many with all of them
 
 _FIELD_WEIGHTS = {"summary": 1.0, "title": 5.0}
 _TEXT_WEIGHT = 0.5
@@ -66,6 +68,8 @@ class _Selection:
         self._filter_origin()
         self._filter_times()
         self._filter_content()
+        self._sources = {index: (f"stories s INDEXED BY {index}", test) for index, test in self.narrow.items()}
+        self._sources |= {tag: ("index_tags", f"tag = {tag}") for tag in self.tags}
 
     def _bind(self, value: object) -> str:
         name = f"v{len(self.values)}"
@@ -95,6 +99,9 @@ class _Selection:
             self.narrow["stories_by_spot"] = f"s.spot IS NOT NULL AND s.spot {self._among(self._in_range('spots'))}"
         elif query.radius is not None:
             near = self._in_range("publishers")
+            if query.include_unplaced:
+                sql = "SELECT id FROM publishers WHERE latitude IS NULL OR longitude IS NULL"
+                near |= {NO_PUBLISHER, *(row[0] for row in self.store.rows(sql))}
             publishers = near if publishers is None else publishers & near
         if query.feed_url:
             feed = feeds.at(self.store, query.feed_url)
@@ -161,17 +168,15 @@ class _Selection:
         listed = (bound.format(walked) for bound in self.listed)
         return " AND ".join([*self.narrow.values(), *listed, *self.conditions, *tagged])
 
-    def _size(self, source: str, condition: str) -> int:
+    def _size(self, name: str) -> int:
+        source, condition = self._sources[name]
         sql = f"SELECT count(*) FROM (SELECT 1 FROM {source} WHERE {condition} LIMIT {_FEW})"
         return int(self.store.execute(sql, self.values).fetchone()[0])
 
+    @cached_property
     def _narrowest(self) -> str | None:
         """The index or the tag with the fewest stories."""
-        sources = {index: (f"stories s INDEXED BY {index}", test) for index, test in self.narrow.items()}
-        sources |= {tag: ("index_tags", f"tag = {tag}") for tag in self.tags}
-        if len(sources) < 2:
-            return next(iter(sources), None)
-        return min(sources, key=lambda name: self._size(*sources[name]))
+        return min(self._sources, key=self._size) if len(self._sources) > 1 else next(iter(self._sources), None)
 
     def walk(self, columns: str, limit: int | None) -> Iterable[Any]:
         query, walked, tags = self.query, "s", self.tags
@@ -183,7 +188,7 @@ class _Selection:
             source = "stories s NOT INDEXED"
         elif query.accepted_since:
             source = "stories s INDEXED BY stories_by_accepted_at"
-        elif (narrowest := self._narrowest()) in self.tags:
+        elif (narrowest := self._narrowest) in self.tags:
             # The other tags come before the story itself, which is dearer to look up.
             walked, tags, source = "t", [], "index_tags t"
             for n, tag in enumerate(tag for tag in self.tags if tag != narrowest):
@@ -225,25 +230,33 @@ class _Selection:
         """Rare words count for more. FTS5's own ranking would read every story that has a common word."""
         terms = keywords.search_terms(self.query.search or "")[:SEARCH_TERMS]
         latest = {term: self._latest_with(term) for term in terms}
-        rarity = {term: self._rarity(rows) for term, rows in latest.items()}
+        found = {row["seq"]: row for rows in latest.values() for row in rows}
+        together = []
+        if len(terms) > 1 and any(len(rows) == SEARCH_DEPTH for rows in latest.values()):
+            together = self._latest_with(" AND ".join(terms))  # these may lie beyond the latest with a common word
+            found |= {row["seq"]: row for row in together}
         scores: defaultdict[int, float] = defaultdict(float)
         for term, rows in latest.items():
-            for seq, weight in self._weights(term, term, rows).items():
-                scores[seq] += weight * rarity[term]
-        if len(terms) > 1 and any(len(rows) == SEARCH_DEPTH for rows in latest.values()):
-            together = " AND ".join(terms)  # such a story may lie beyond the latest with a common word
-            rows = latest[together] = self._latest_with(together)
-            weights = {term: self._weights(term, together, rows) for term in terms}
-            scores |= {seq: sum(weights[term][seq] * rarity[term] for term in terms) for seq, *_ in rows}
-        found = list({row["seq"]: row for rows in latest.values() for row in rows}.values())
-        found.sort(key=lambda row: (scores[row["seq"]], row["listed"], row["seq"]), reverse=True)
-        chosen = self._nearest(found) if self.query.grouped else scores
-        return [row["seq"] for row in found if row["seq"] in chosen]
+            weights = dict.fromkeys((row["seq"] for row in (*rows, *together)), _TEXT_WEIGHT)
+            for field, weight in _FIELD_WEIGHTS.items():
+                weights |= dict.fromkeys(self._matching(f"{field}: {term}", found), weight)
+            rarity = self._rarity(rows)
+            for seq, weight in weights.items():
+                scores[seq] += weight * rarity
+        ranked = sorted(found, key=lambda seq: (scores[seq], found[seq]["listed"], seq), reverse=True)
+        chosen = self._nearest(list(found.values())) if self.query.grouped else found
+        return [seq for seq in ranked if seq in chosen]
 
     def _latest_with(self, expression: str) -> list[Any]:
+        # The stories of other tags and publishers are ruled out by an index, before their rows are read.
+        sieves = [f"EXISTS (SELECT 1 FROM index_tags WHERE seq = w.rowid AND tag = {tag})" for tag in self.tags]
+        if (narrowest := self._narrowest) and (narrowest in self.narrow or self._size(narrowest) < _FEW):
+            source, condition = self._sources[narrowest]
+            sieves.insert(0, f"+w.rowid IN (SELECT seq FROM {source} WHERE {condition})")
         sql = f"""SELECT s.seq, s.story, s.publisher, s.listed
-                  FROM story_words w CROSS JOIN stories s ON s.seq = w.rowid
-                  WHERE story_words MATCH :words AND {self._where()} ORDER BY w.rowid DESC LIMIT {SEARCH_DEPTH}"""
+                  FROM story_words w CROSS JOIN stories s NOT INDEXED ON s.seq = +w.rowid
+                  WHERE story_words MATCH :words AND {" AND ".join([*sieves, self._where(tags=())])}
+                  ORDER BY w.rowid DESC LIMIT {SEARCH_DEPTH}"""
         return list(self.store.rows(sql, self.values | {"words": expression}))
 
     def _rarity(self, latest: list[Any]) -> float:
@@ -252,11 +265,8 @@ class _Selection:
         among = last - latest[-1]["seq"] + 1 if len(latest) == SEARCH_DEPTH else last
         return math.log(1 + among / (len(latest) or 1))
 
-    def _weights(self, term: str, within: str, rows: list[Any]) -> dict[int, float]:
-        """Of the weightiest field that has the term, for each of the stories that were found by `within`."""
-        weights = dict.fromkeys((row["seq"] for row in rows), _TEXT_WEIGHT)
-        sql = "SELECT rowid FROM story_words WHERE story_words MATCH ? AND rowid >= ?"
-        for field, weight in _FIELD_WEIGHTS.items() if rows else ():
-            expression = f"{field}: {term}" + ("" if within == term else f" AND {within}")
-            weights |= {seq: weight for (seq,) in self.store.rows(sql, [expression, rows[-1]["seq"]]) if seq in weights}
-        return weights
+    def _matching(self, expression: str, among: Collection[int]) -> list[int]:
+        sql = """SELECT rowid FROM story_words
+                 WHERE story_words MATCH ? AND rowid >= ? AND +rowid IN (SELECT value FROM json_each(?))"""
+        rows = self.store.rows(sql, [expression, min(among), json.dumps(list(among))]) if among else ()
+        return [row[0] for row in rows]

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from newsfinder import Article
+from newsfinder import Article, Station
 from newsfinder.editorial.geotagging import own_vote
 from newsfinder.geo.places import Place, look_up
 
@@ -115,3 +115,11 @@ def test_a_radius_goes_by_station_or_by_place(town):
     town.publish("About Spokane", text="SPOKANE, Wash. — A vote")
     centre = {"latitude": 47.61, "longitude": -122.33, "radius": 30}
     assert (town.titles(**centre), town.titles(**centre, by_place=True)) == (["About Spokane"], ["From Spokane"])
+
+
+def test_a_radius_may_take_in_the_stories_that_no_station_places(town, room):
+    town.publish("Far", at="spokane")
+    town.publish("Bare", at=Station("https://bare.test/"))
+    room.stories.add("elsewhere.test/tip", "By hand", user="ana")
+    centre = {"latitude": 47.61, "longitude": -122.33, "radius": 30}
+    assert (town.titles(**centre), town.titles(**centre, include_unplaced=True)) == ([], ["By hand", "Bare"])
