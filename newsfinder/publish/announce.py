@@ -107,7 +107,7 @@ def send(
                 continue
             service.post(article)
         except (InputError, PostError) as error:
-            announcements.record_failure(store, announcement, service and article, str(error), now)
+            announcements.record_failure(store, announcement, article if service else None, str(error), now)
             return posted, str(error)
         announcements.record_success(store, announcement)
         posted += 1

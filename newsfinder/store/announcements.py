@@ -42,7 +42,8 @@ def every(store: Store) -> list[Announcement]:
 
 def _announcement(row: sqlite3.Row) -> Announcement:
     values: dict[str, Any] = dict(row) | {"paused": bool(row["paused"]), "query": json.loads(row["query"])}
-    return Announcement(**values | {name: from_epoch(row[name]) for name in ("since", "retry_at", "last_post_at")})
+    values |= {name: from_epoch(row[name]) for name in ("since", "retry_at", "last_post_at")}
+    return Announcement(**values)
 
 
 def find(store: Store, name: str) -> Announcement | None:
