@@ -24,6 +24,9 @@ from newsfinder.urls import clean_url, host_key
 _WRITTEN_KINDS = ("article", "obituary", "sponsored")
 _SUMMARY_CHARS = 400
 _WHOLE_STORY_CHARS = 500  # a feed's text that is shorter may be an excerpt with no mark on it
+_FEED_FOOTER = re.compile(
+    r" ?The post .{1,300} appeared first on .{1,100}$|(?<=[.…\]]) (?:Read [Mm]ore|Continue [Rr]eading)\b[^.]{0,150}$"
+)
 _READ_ON = re.compile(
     r"\b(?:read (?:more|on|the (?:full|rest|whole|entire))|continue reading|keep reading|full (?:story|article)"
     r"|leer más|seguir leyendo)\b.{0,150}$",
@@ -51,6 +54,8 @@ def read_article(
     title = without_site_name(page.headline.text, site_names)
     published = find_published(page, zone, now)
     paywalled, partial = read_paywall(page.layout, metadata, page.body, page.headline.line)
+    if not paywalled and len(text) < _WHOLE_STORY_CHARS and len(declared := _declared_text(page)) > 2 * len(text):
+        text, partial = declared, ends_cut(declared)
     url, elsewhere = _addresses(page)
     image = metadata.tag("og:image", "og:image:url", "twitter:image", "twitter:image:src") or metadata.text(
         "image", "url"
@@ -85,11 +90,14 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed")
     text, ending, paragraphs = _entry_text(link.content or "", url)
     paywalled = any(map(is_paywall_notice, ending))
     cut = paywalled or ends_cut(text) or any(map(_READ_ON.search, ending))
-    lead = text or link.summary or ""
+    summary = _FEED_FOOTER.sub("", link.summary or "")
+    # A description is meant to be an excerpt, so it must be far longer than a body to pass for the story.
+    enough = _WHOLE_STORY_CHARS * (3 if len(summary) > 0.9 * len(text) else 1)
+    lead = text or summary
     return Article(
         url=url,
         title=title or None,
-        summary=link.summary or _lead(text),
+        summary=_lead(summary or text),
         text=text or None,
         authors=split_names(link.authors, site_names),
         image=link.image,
@@ -100,7 +108,7 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed")
         date_precision=_precision(link.day_only) if link.published else None,
         kind=kind_of_story(url, title, link.categories + link.authors),
         paywalled=paywalled,
-        partial=cut or paragraphs < 2 or len(text) < _WHOLE_STORY_CHARS,
+        partial=cut or paragraphs < 2 or len(text) < enough,
         syndicated=is_syndicated(url, link.authors, lead, site_names),
         latitude=link.latitude,
         longitude=link.longitude,
@@ -112,21 +120,27 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed")
 def _entry_text(content: str, url: str) -> tuple[str, list[str], int]:
     """The cleaned text of an entry, its last lines before cleaning, and how many paragraphs it has."""
     if "<" not in content:
-        content = re.sub(r"\n\s*\n", "<p>", content)
+        content = re.sub(r"\n[ \t\r]*\n", "<p>", content)
     try:
         layout = Page(content, url).layout
     except ValueError:  # past a limit; the entry is still good as a headline
         return "", [], 0
     body = fragment_body(layout)
     last = layout.lines[body[-1].index :] if body else layout.lines
-    return as_text(body), [line.text[-200:] for line in last[:3]], len(body)
+    return _FEED_FOOTER.sub("", as_text(body)), [line.text[-200:] for line in last[:3]], len(body)
+
+
+def _declared_text(page: Page) -> str:
+    """JSON-LD's copy of the story. It is less clean than the page's, but all there is where a script draws that."""
+    bodies = (body for body in page.metadata.values("articleBody") if isinstance(body, str))
+    return _entry_text(next(bodies, ""), page.url)[0]
 
 
 def _addresses(page: Page) -> tuple[str, str]:
     """The story's address, and its canonical one where that is on another site."""
     own = clean_url(page.url) or page.url
     declared = page.metadata.canonical or page.metadata.tag("og:url")
-    canonical = clean_url(declared, page.url) if declared else None
+    canonical = clean_url(declared, page.url) if declared and declared != own else None
     if not canonical or canonical == own or rank_url(canonical) < 0.5:
         return own, ""
     if host_key(canonical) != host_key(own):

@@ -10,17 +10,19 @@ from newsfinder.parse.page_dates import shows_date
 from newsfinder.parse.roles import Role
 
 _GONE = re.compile(
-    r"(?:(?:oops|sorry|error|whoops)\W+)*(?:404\b.{0,25}|(?:\w+ ){0,2}not found|(?:\w+ ){0,2}(?:page|article|story)\b.{0,30}"
-    r"(?:(?:not|n.t) (?:be found|exist|available)|no longer (?:available|exists))|access denied|403 forbidden|forbidden"
-    r"|just a moment|attention required|account suspended|coming soon|under construction|error)\W*$"
+    r"(?:(?:oops|sorry|error|whoops)\W+)*(?:404\b.{0,25}|(?:\w+ ){0,2}not found"
+    r"|(?:\w+ ){0,2}(?:page|article|story)\b.{0,30}(?:not|n.t|no longer) (?:be found|exists?|available)"
+    r"|access denied|(?:403 )?forbidden|just a moment|attention required|account suspended|coming soon"
+    r"|under construction|error)\W*$"
     r"|\S+\.\w+ (?:is|may be) for sale|(?:buy )?this domain\b",
     re.IGNORECASE,
 )
 _STANDING = re.compile(
-    r"about(?: us| me)?|contact(?: us)?|(?:our |meet (?:the|our) (?:\w+ )?)?(?:staff|team)|advertis(?:e|ing)(?: with us)?"
-    r"|(?:privacy|cookie|ethics|corrections|editorial) (?:policy|notice|statement)|terms (?:of \w+|(?:and|&) conditions)"
+    r"about(?: us| me)?|contact(?: us)?|(?:our |meet (?:the|our) (?:\w+ )?)?(?:staff|team)"
+    r"|advertis(?:e|ing)(?: with us)?|(?:privacy|cookie|ethics|corrections|editorial) (?:policy|notice|statement)"
+    r"|terms (?:of \w+|(?:and|&) conditions)|.{0,60}(?:contest|sweepstakes|official) rules"
     r"|subscri(?:be|ptions?)|newsletters?|donate|support us|careers|jobs|faqs?|log ?in|sign (?:in|up)|register"
-    r"|.{0,60}(?:contest|sweepstakes|official) rules|search(?: results.*)?|(?:tag|category|author|archives?|topic): .*|.{1,40} archives?(?: - page \d+.*)?",
+    r"|search(?: results.*)?|(?:tag|category|author|archives?|topic): .*|(?:\S+ ){1,3}archives(?: - page \d+.*)?",
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"[=/-]\d{4}|id=\d", re.IGNORECASE)
@@ -33,6 +35,7 @@ def weigh(page: Page, rank: float) -> dict[str, float]:
     metadata, title = page.metadata, page.headline.text
     address = urlsplit(page.url)
     numbered = bool(_NUMBERED.search(f"{address.path}?{address.query}"))
+    at_root = address.netloc and _FRONT_PAGE.fullmatch(address.path)
     og_type = metadata.tag("og:type").lower()
     classes = set((page.layout.boxes[-1].node.attributes.get("class") or "").split())
     dated, signed = shows_date(page), bool(page.bylines)
@@ -41,8 +44,8 @@ def weigh(page: Page, rank: float) -> dict[str, float]:
     return {
         # A low rank counts for less where the address has a number, which may be all that names the story.
         "address": 5 * (max(rank, 0.3 if numbered else 0) - 0.5),
-        "front page": -6 * bool(_FRONT_PAGE.fullmatch(address.path) and not _STORY_QUERY.search(address.query)),
-        "error page": -12 * bool(_GONE.match(title) and prose < 1000),
+        "front page": -6 * bool(at_root and not _STORY_QUERY.search(address.query)),
+        "error page": -12 * bool(_GONE.match(title) and not (dated and signed and prose > 200)),
         "standing page": -4 * bool(_STANDING.fullmatch(title)),
         "template": _template_points(classes),
         "open graph": 0.5 if og_type == "article" else -0.5 if og_type else 0,
@@ -53,7 +56,7 @@ def weigh(page: Page, rank: float) -> dict[str, float]:
         "no mark of a story": -2.5 * (unmarked and prose < 2000),
         "headline": 0.5 if len(title.split()) > 4 or len(title.encode()) > 30 else -1,
         "text": -2.5 if prose < 100 else 0 if prose < 600 else 1 if prose < 2000 else 1.5,
-        "teasers": -4 * _is_list_of_teasers(page),
+        "teasers": -5 * _is_list_of_teasers(page),
         "other headlines": -1.5 * (prose < 600 and _linked_headlines(page) >= 8),
     }
 
@@ -63,7 +66,7 @@ def _template_points(classes: set[str]) -> float:
     if classes & {"single-post", "post-template", "post-template-default"}:
         return 1
     is_other = classes & {"archive", "error404", "search-results", "attachment", "tag-template", "author-template"}
-    return -4 if is_other or any(name.startswith("page-id-") for name in classes) else 0
+    return -5 if is_other or any(name.startswith("page-id-") for name in classes) else 0
 
 
 def _linked_headlines(page: Page) -> int:

@@ -24,7 +24,8 @@ class Context:
 
 
 def og_type(page: Page, context: Context) -> bool:
-    return "article" in page.metadata.tags.get("og:type", [])
+    tags = page.tree.css('meta[property="og:type"]')
+    return any(tag.attributes.get("content") == "article" for tag in tags)
 
 
 def linked_headlines(page: Page, context: Context) -> bool | float:

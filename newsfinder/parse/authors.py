@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
+from newsfinder.parse.container import ends_sentence
 from newsfinder.parse.headline import is_site_name
 from newsfinder.parse.layout import Line
-from newsfinder.parse.text import one_line
 from newsfinder.parse.roles import Role, role_of, words_of
+from newsfinder.parse.text import one_line
 
 if TYPE_CHECKING:
     from newsfinder.parse.page import Page
@@ -21,33 +22,44 @@ _META = (
 )
 _BY = re.compile(
     r"\W*(?:(?:written|posted|story|words|reported|reporting|edited|published|analysis|opinion|text|submitted|compiled)"
-    r"(?: and photos)? )?(?:by|por|von|par|authors?(?=:))\b:? ?",
+    r"(?: and photos)? )?(?:by|por|von|par|(?:authors?|autor|reporter|writer|text)(?=:))\b:? ?",
     re.IGNORECASE,
 )
 _NOISE = re.compile(r"\(.*?\)|\[.*?\]|<.*?>|\S*@\S+|https?://\S+|www\.\S+")
 _END = re.compile(
-    r"\b(?:(?:last |first )?(?:published|updated|posted)|on (?=\w+\.? \d|\d|\w+day|twitter)|follow\b|photo(?:graph)?s? by"
+    r"\b(?:(?:last |first )?(?:published|updated|posted)|on (?=\w+\.? \d|\d|\w+day|twitter)|follow\b"
+    r"|photo(?:graph)?s? by"
     r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d|(?:mon|tues|wednes|thurs|fri|satur|sun)day,"
     r"|\d+[/.:-]\d|\d+ \w+ (?:ago|\d{4})|special to\b)| (?:for|of|in|at|is) ",
     re.IGNORECASE,
 )
 _BETWEEN = re.compile(r"( and | & | y | und | et | with |;|,(?! ?(?:jr|sr|ii|iii)\b)|[|/／•·]| [-–—] )", re.IGNORECASE)
 _JOB = re.compile(
-    r"(?:\b(?:senior|chief|staff|contributing|managing|associate|assistant|executive|digital|political|sports|news|special"
+    r"(?:\b(?:senior|chief|staff|contributing|managing|associate|assistant|executive|digital|political|sports|news"
+    r"|special"
     r"|guest|business|national|multimedia|investigative|freelance|deputy|web|education|health|opinion|ap|content) )*"
-    r"\b(?:writers?|reporters?|editors?|correspondents?|columnists?|contributors?|producers?|journalists?|photographers?"
+    r"\b(?:writers?|reporters?|editors?|correspondents?|columnists?|contributors?|producers?|journalists?"
+    r"|photographers?"
     r"|anchor|intern|publisher|meteorologist|critic|analyst|director|ph\.?d|m\.d)\b.*",
     re.IGNORECASE,
 )
 _OUTLET = re.compile(
-    r"\b(?:news\w*|press|times|post|tribune|herald|journal|gazette|daily|media|network|staff|team|desk|reuters|afp|ap|cnn"
+    r"\b(?:news\w*|press|times|post|tribune|herald|journal|gazette|daily|media|network|staff|team|desk|reuters|afp|ap"
+    r"|cnn"
     r"|bureau|service|services|radio|tv|magazine|today|inc|llc|board|editorial|reports?|wire|online|the|bloomberg|group"
-    r"|university|institute|agency|sports|digital)\b|\.(?:com|org|net)\b|\d|^(?-i:[KW][A-Z]{2,3})$",
+    r"|university|institute|agency|sports|digital|courier|chronicle|dispatch|observer|examiner|enterprise|sentinel"
+    r"|register|review|independent|democrat|republican|bulletin|ledger|record|telegram|[ie]nquirer|citizen|weekly"
+    r"|globe)\b|\.(?:com|org|net)\b|\d|^(?-i:[KW][A-Z]{2,3})$",
     re.IGNORECASE,
 )
+_OUTLET_START = re.compile(
+    r"(?:The|Associated|Reuters|Bloomberg|AP|AFP|CNN|NPR|USA|[KW][A-Z]{2,3})\b |(?:AP|AFP|CNN|Reuters)$"
+)
 _NOBODY = re.compile(
-    r"admin\w*|webmaster|authors?|unknown|anonymous|none|null|undefined|n/?a|guest|user|by|e-?mail|twitter|facebook|share"
-    r"|view .*|more .*|about .*|read .*|contact.*|close|bio|comments?|home|watch .*|sun|mon|tues?|wed|thu(?:rs)?|fri|sat",
+    r"admin\w*|webmaster|authors?|unknown|anonymous|none|null|undefined|n/?a|guest|user|by|e-?mail|twitter|facebook"
+    r"|share"
+    r"|view .*|more .*|about .*|read .*|contact.*|close|bio|comments?|home|watch .*|sun|mon|tues?|wed|thu(?:rs)?|fri"
+    r"|sat",
     re.IGNORECASE,
 )
 _PARTICLES = frozenset("de del la las los van von der den da di du le bin al el dos das ter ten of the and for".split())
@@ -62,7 +74,7 @@ def split_names(bylines: Iterable[str], site_names: list[str]) -> list[str]:
     people: dict[str, str] = {}
     others: list[str] = []
     for byline in bylines:
-        for name in _names(byline):
+        for name in (_without_outlet(name, site_names) for name in _names(byline)):
             if not _is_person(name) or is_site_name(name, site_names):
                 others.append(name)
             else:
@@ -82,10 +94,12 @@ def find_bylines(page: "Page") -> list[list[str]]:
 
 
 def find_authors(page: "Page", site_names: list[str]) -> list[str]:
-    lists = [names for bylines in page.bylines if (names := split_names(bylines, site_names))]
-    best = next((names for names in lists if _is_person(names[0])), lists[0] if lists else [])
-    # Metadata often has room for one name only, where the byline has them all.
-    return next((names for names in lists if len(names) > len(best) == 1 and names[0] == best[0]), best)
+    lists = [(split_names(bylines, site_names), len(bylines)) for bylines in page.bylines]
+    found = [names for names, _ in lists if names]
+    best = next((names for names in found if _is_person(names[0])), found[0] if found else [])
+    # Metadata often has room for one name only, where a single line of the page has them all.
+    fuller = (names for names, lines in lists if lines == 1 and len(names) > len(best) == 1 and names[0] == best[0])
+    return next(fuller, best)
 
 
 def _marked(page: "Page", lines: list[Line]) -> list[str]:
@@ -108,7 +122,7 @@ def _led_by_by(page: "Page", lines: list[Line]) -> list[str]:
             if by.end() == len(line.text):  # the names are in the next box
                 following = page.layout.lines[line.index + 1 : line.index + 2]
                 return [other.text for other in following]
-            if not line.text[by.end()].islower() and not (len(line.text) > 60 and line in page.body[:5]):
+            if line not in page.body or (len(line.text) < 60 and not ends_sentence(line.text)):
                 return [_spaced(line)]
     return []
 
@@ -140,6 +154,17 @@ def _ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
 
 def _is_furniture(node: LexborNode) -> bool:
     return node.tag == "aside" or role_of(node.attributes.get("class") or "") >= Role.FURNITURE
+
+
+def _without_outlet(name: str, site_names: list[str]) -> str:
+    """Many bylines run on from the person to the outlet with no comma."""
+    words = name.split()
+    for count in range(2, len(words)):
+        person, rest = " ".join(words[:count]), " ".join(words[count:])
+        shouted = person.isupper() and not words[count].isupper() and not rest.endswith(".")
+        if _is_person(person) and (shouted or _OUTLET_START.match(rest) or is_site_name(rest, site_names)):
+            return person
+    return name
 
 
 def _is_person(name: str) -> bool:

@@ -6,8 +6,8 @@ _LONGEST = 450  # a longer paragraph is the story's, whatever it mentions
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    """Alternatives, one a line, to be tried on text in lower case."""
-    return re.compile("|".join(line.strip() for line in text.strip().splitlines()))
+    """Alternatives, one a line, to be tried on text in lower case. A line that is indented further runs on."""
+    return re.compile("|".join(line.strip() for line in text.replace("\n        ", "").strip().splitlines()))
 
 
 _PAYWALL_NOTICE = _pattern(r"""
@@ -50,9 +50,13 @@ _ANYWHERE_WORDS = (
     ",captcha,first on,terms of,privacy,download"
 ).split(",")
 _OPENING = _pattern(r"""
-    (?:related|read|see|watch|also|more|recommended|previous(?:ly)?|earlier|trending|must.read|don.t miss|icymi|listen)(?: (?:more|also|next|read|see|this|stor(?:y|ies)|articles?|coverage|content|links?|news|video|headlines|reading|on this))? ?[:|>»–—]
+    (?:related|read|see|watch|also|more|recommended|previous(?:ly)?|earlier|trending|must.read|don.t miss|icymi|listen)
+        (?: (?:more|also|next|read|see|this|stor(?:y|ies)|articles?|coverage|content|links?|news|video
+        |headlines|reading|on this))? ?[:|>»–—]
     (?:click|tap) here\b
-    (?:please )?(?:subscribe|sign up|donate)(?:[!.]|$| (?:now|today|here|for|to|and)\b)
+    (?:please )?(?:subscribe|sign up|donate)(?:[!.]|$| (?:now|today|here)\b)
+    (?:please )?(?:subscribe|sign up) (?:for|to|and)\b.{0,80}
+        (?:news|alerts|e-?mail|updates|channel|access|podcast|stories)
     (?:already|not|become) an? (?:\w+ )?(?:subscriber|member)\b
     (?:support|help support|please support) (?:local|our|independent|quality|nonprofit)\b
     (?:thank you|thanks) for (?:reading|subscribing|signing up|supporting)
@@ -64,7 +68,7 @@ _OPENING = _pattern(r"""
     ©
     (?:photo|image|picture|video|photograph|illustration)s?(?: credit| source| courtesy)?(?::| by\b| courtesy\b)
     (?:tags|tagged|topics|filed under|posted in|categories|keywords|share(?: this)?)(?: \w+)?:
-    (?:first |last |originally )?(?:published|posted|updated|modified)(?: on| at)?:? .{0,20}\d.{0,40}$
+    (?:first |last |originally )?(?:published|posted|updated|modified)(?: on| at)?:? (?!in |by ).{0,20}\d.{0,40}$
     \[/?(?:caption|embed|gallery|vc_|et_pb_)
 """)
 _LABEL = _pattern(r"""
@@ -78,7 +82,8 @@ _LABEL = _pattern(r"""
 """)
 # What follows such a label is other stories.
 _MORE_STORIES = _pattern(r"""
-    (?:related|recommended|trending|popular|similar|latest|top|other|more)(?: \w+){0,2} (?:stories|articles?|posts?|news|coverage|content|links|headlines|videos?|reading)\b.{0,30}
+    (?:related|recommended|trending|popular|similar|latest|top|other|more)(?: \w+){0,2}
+        \s(?:stories|articles?|posts?|news|coverage|content|links|headlines|videos?|reading)\b.{0,30}
     related|recommended(?: for you)?|trending(?: now)?|most (?:read|popular|viewed)|more (?:from|on|in) .{1,40}
     you (?:may|might) (?:also )?(?:like|enjoy|be interested).{0,10}|(?:read|see) (?:more|also|next)|also read|don.t miss
 """)
@@ -87,7 +92,7 @@ _SIGN_OFF = _pattern(r"""
     \w@\w+\.\w
     (?:on|at) (?:twitter|x|instagram|bluesky)\b.{0,12}@\w
     ^(?:twitter: ?)?@\w+$
-    ^(?:follow|subscribe|sign up|check out|disclaimer|disclosure)\b
+    ^(?:follow|subscribe|check out|disclaimer|disclosure)\b
     \b(?:sign up|subscribe)\b.{0,60}(?:newsletter|here|today|now)
     comment(?:ing|s)? (?:policy|guidelines|section|below)
 """)

@@ -65,13 +65,15 @@ def find_headline(layout: Layout, metadata: Metadata, site_names: list[str]) -> 
     text = without_site_name(shown.text, site_names)
     if words(text) != words(declared[0]):
         for title, votes in Counter(map(_longest_part, titles)).most_common(1):
-            if votes >= 3 and words(title) != words(text) and not _is_shortened(title, text):
+            if votes >= 3 and not _is_form_of(title, text):
                 text = title
     return Headline(text, shown.line)
 
 
-def _is_shortened(title: str, shown: str) -> bool:
-    return title.endswith(("...", "…")) or (shown.startswith(title) and not shown.startswith(title + " | "))
+def _is_form_of(title: str, shown: str) -> bool:
+    """Is the title only the shown headline, cut short or with a label added?"""
+    one, other = " ".join(words(title)), " ".join(words(shown))
+    return title.endswith(("...", "…")) or one in other or other in one
 
 
 def _shown_headline(layout: Layout, titles: list[str], site_names: list[str]) -> Headline | None:

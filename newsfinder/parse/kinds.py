@@ -13,7 +13,7 @@ _SECTIONS = {
     "obituary": r"obits?|(?:local-|paid-)?obituar(?:y|ies|ios)|(?:death|funeral)-?notices?|in-memoriam",
     "sponsored": r"sponsored(?:-\w+)?|(?:sponsor|paid|partner|branded|promoted)-?(?:content|posts?|stor(?:y|ies))"
     r"|advertorials?|brand-?(?:studio|point|voice)|native-ads?|ein-presswire|pr-?newswire|globe-?newswire|business-?wire",
-    "classified": r"classifieds?(?:-ads)?|\w+-ads|ads?",
+    "classified": r"classifieds?(?:-ads)?|(?:posterboard|display|print|local|want)-ads|ads?",
     "notice": r"legals|(?:legal|public)-?(?:notices?|ads)|notices",
     "eedition": r"e-?editions?|e-?paper|replica",
     "video": r"videos?|video-(?:gallery|clips?)|watch|clips?",

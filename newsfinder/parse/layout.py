@@ -26,6 +26,7 @@ _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 _HIDDEN_CLASS = re.compile(
     r"(?:^| )(?:hidden|hide|d-none|sr-only|screen-reader-text|visually-?hidden)(?: |$)(?!.*(?:md|lg|xl)[:-])"
 )
+_WITHHELD = re.compile(r"(?:subscribers?|members?)[-_]only|(?:premium|encrypted|locked|paywalled)[-_]content")
 _NAMES_READ = 400  # characters; longer lists are utility classes
 
 
@@ -61,6 +62,7 @@ class Line:
 class Layout:
     lines: list[Line]
     boxes: list[Box]  # those that hold text, each after the boxes inside it
+    withheld: bool  # a paywall hides some text, which is left unread
 
     def text(self, box: Box) -> str:
         return " ".join(line.text for line in self.lines[box.start : box.end])
@@ -70,7 +72,7 @@ def lay_out(root: LexborNode) -> Layout:
     lines: list[Line] = []
     boxes: list[Box] = []
     parts: list[str] = []
-    linked = 0
+    linked, withheld = 0, False
     box = Box(root, "body", "", Role.PLAIN, None, 0)
 
     def end_line() -> None:
@@ -99,6 +101,9 @@ def lay_out(root: LexborNode) -> Layout:
             else:
                 attributes = node.attributes
                 names, role, hidden = _describe(tag, attributes)
+                if hidden and _WITHHELD.search(names) and node.css_first("p"):
+                    withheld = True
+                    continue
                 if (hidden and tag in _INLINE) or (tag in _MENUS and _is_menu(node, role, box)):
                     continue
                 # A span with a role of its own, such as a caption, stands apart unless it is within a sentence.
@@ -118,12 +123,13 @@ def lay_out(root: LexborNode) -> Layout:
                 if box.end > box.start or not stack:
                     boxes.append(box)
                 box = box.parent or box
-    return Layout(lines, boxes)
+    return Layout(lines, boxes, withheld)
 
 
 def _is_menu(node: LexborNode, role: Role | None, around: Box) -> bool:
     """Menus are half of many pages, and no rule needs them. One that was left unclosed may hold the story, though."""
-    return Role.FURNITURE in (role, around.role) and around.tag != "form" and node.css_first("h1, p, time") is None
+    in_menu = around.role is Role.FURNITURE and (around.tag in ("li", "footer") or "nav" in around.names)
+    return (role is Role.FURNITURE or in_menu) and node.css_first("h1, p, time, [class*=byline]") is None
 
 
 def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, Role | None, bool]:
@@ -132,7 +138,7 @@ def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, Role | 
     if not _TELLING.isdisjoint(attributes):
         get = attributes.get
         # A heading's id is made from its words, which say nothing of its role.
-        others = (tag not in HEADINGS and get("id"), get("role"), get("itemprop"), get("data-testid"))
+        others = (None if tag in HEADINGS else get("id"), get("role"), get("itemprop"), get("data-testid"))
         names = " ".join(filter(None, (names, *others)))
         if "hidden" in attributes or _HIDDEN_STYLE.search(get("style") or ""):
             return names[:_NAMES_READ], Role.FURNITURE, True

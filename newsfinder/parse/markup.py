@@ -1,6 +1,7 @@
 """The one parse of a page's HTML, refused beforehand where it would take too long."""
 
 import re
+from collections import Counter, defaultdict
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -15,11 +16,11 @@ _DEEP = " > ".join("*" * 100)
 _STYLES = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
 _STYLE_TAG = re.compile(rb"<(?:%b)\s" % b"|".join(sorted(_STYLES)), re.IGNORECASE)
 _INLINE = _STYLES | {b"span", b"label", b"sub", b"sup"}
-# Tags that have no end, or that the next of their kind ends.
-_FLAT = frozenset(
-    b"a area base body br col colgroup dd dt embed head hr html img input li link meta optgroup option p param source"
-    b" tbody td tfoot th thead tr track wbr".split()
+_NO_END = frozenset(
+    b"area base body br col colgroup embed head hr html img input link meta optgroup option param source tbody tfoot"
+    b" thead tr track wbr a".split()
 )
+_ENDED_BY_NEXT = {b"li": b"li", b"td": b"td", b"th": b"td", b"dd": b"dd", b"dt": b"dd"}
 _TAG = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(script|style|textarea|title)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*+)([^<>]*+)",
     re.IGNORECASE | re.DOTALL,
@@ -41,33 +42,65 @@ def parse_html(html: bytes | str) -> LexborHTMLParser:
     return tree
 
 
+class _OpenTags:
+    """The open elements, followed roughly as the parser will."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self._blocks = [b""]
+        self._inlines = [0]  # how many are open directly in each block
+        self._open: Counter[bytes] = Counter()
+
+    def start(self, name: bytes, *, self_closed: bool) -> None:
+        if self_closed and self._open[b"svg"]:
+            return
+        if name in _INLINE:
+            self._inlines[-1] += 1
+        else:
+            while self._blocks[-1] in (b"p", _ENDED_BY_NEXT.get(name)):
+                self._pop()
+            self._blocks.append(_ENDED_BY_NEXT.get(name, name))
+            self._inlines.append(0)
+            self._open[self._blocks[-1]] += 1
+        self.depth += 1
+
+    def end(self, name: bytes) -> None:
+        name = _ENDED_BY_NEXT.get(name, name)
+        if name in _INLINE and self._inlines[-1]:
+            self._inlines[-1] -= 1
+            self.depth -= 1
+        while self._open[name] and self._pop() != name:
+            pass
+
+    def _pop(self) -> bytes:
+        name = self._blocks.pop()
+        self._open[name] -= 1
+        self.depth -= 1 + self._inlines.pop()
+        return name
+
+
 def _check_nesting(data: bytes) -> None:
-    """Follows the open tags roughly as the parser will, in one pass."""
-    stack: list[bytes] = []
-    opened: dict[bytes, int] = {}
-    styles: dict[bytes, list[bytes]] = {}  # the parser opens each unclosed style again in every later block
+    tags = _OpenTags()
+    # The parser opens each unclosed style again in every later block of the same table cell.
+    styles: defaultdict[bytes, list[bytes]] = defaultdict(list)
     unclosed: set[bytes] = set()
     reopened = 0
     for match in _TAG.finditer(data.replace(b"\0", b"")):  # less its zeros, UTF-16 markup is ASCII
         _, closing, name, attributes = match.groups()
-        name = (name or b"br").lower()
-        if name in (b"td", b"th"):
-            unclosed.clear()
-        if name in _FLAT or (attributes.endswith(b"/") and opened.get(b"svg")):
-            pass
-        elif not closing:
-            stack.append(name)
-            opened[name] = opened.get(name, 0) + 1
-            if name in _STYLES:
-                styles.setdefault(name, []).append(name + attributes)
-                unclosed.add(name + attributes)
-        else:
-            if styles.get(name):
+        if not name or (name := name.lower()) in _NO_END:
+            continue
+        if closing:
+            tags.end(name)
+            if name in _STYLES and styles[name]:
                 unclosed.discard(styles[name].pop())
-            while opened.get(name) and (name not in _INLINE or stack[-1] in _INLINE):
-                opened[last := stack.pop()] -= 1
-                if last == name:
-                    break
-        reopened += len(unclosed) * (name not in _INLINE)
-        if len(stack) > limits.HTML_NESTING or reopened > len(data) + 100 * limits.HTML_NESTING:
+            continue
+        tags.start(name, self_closed=attributes.endswith(b"/"))
+        if name in _STYLES:
+            styles[name].append(name + attributes)
+            unclosed.add(name + attributes)
+        elif name in (b"td", b"th"):
+            unclosed.clear()
+        elif name not in _INLINE:
+            reopened += len(unclosed)
+        if tags.depth > limits.HTML_NESTING or reopened > len(data) + 100 * limits.HTML_NESTING:
             raise ValueError(f"the page's HTML is nested deeper than the limit of {limits.HTML_NESTING:,} elements")

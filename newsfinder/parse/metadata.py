@@ -43,7 +43,7 @@ class Metadata:
 
     def values(self, key: str) -> list[Any]:
         """A JSON-LD property of the story, or else of the page, with references followed."""
-        value = next((thing[key] for thing in self._own if thing.get(key) not in (None, "", [])), [])
+        value: Any = next((thing[key] for thing in self._own if thing.get(key) not in (None, "", [])), [])
         return [self._followed(item) for item in _listed(value)]
 
     def texts(self, key: str, inner: str = "name") -> list[str]:

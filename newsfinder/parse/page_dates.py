@@ -16,18 +16,24 @@ if TYPE_CHECKING:
 
 _PUBLISHED_TAGS = (
     "article:published_time og:article:published_time og:published_time article:published article.published"
-    " article:publish_date article:published_date parsely-pub-date datepublished pubdate og:pubdate publishdate publish-date"
-    " publish_date published_time published_at published-date publication_date publicationdate originalpublicationdate"
-    " dc.date.issued dcterms.issued dcterms.created dc.date.created cxenseparse:recs:publishtime cxenseparse:publishtime"
-    " citation_publication_date article_date_original article.created sailthru.date dc.date dcterms.date date"
+    " article:publish_date article:published_date parsely-pub-date datepublished pubdate og:pubdate publishdate"
+    " publish-date publish_date published_time published_at published-date publication_date publicationdate"
+    " originalpublicationdate dc.date.issued dcterms.issued dcterms.created dc.date.created"
+    " cxenseparse:recs:publishtime cxenseparse:publishtime citation_publication_date article_date_original"
+    " article.created sailthru.date dc.date dcterms.date date"
 ).split()
 _MODIFIED_TAGS = ("article:modified_time", "og:updated_time", "article.updated", "dcterms.modified", "datemodified")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|ene|abr|ago|dic)[a-z]{0,7}\.?"
+_DAY = (
+    rf"\b{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}"
+    rf"|\b\d\d?(?:st|nd|rd|th|\.)? (?:de |of )?{_MONTH},? (?:de )?\d{{4}}"
+    r"|\b\d{4}[-/.]\d\d?[-/.]\d\d?|\b\d\d?[-/.]\d\d?[-/.]\d{4}|\b\d\d?/\d\d?/\d\d\b"
+)
+_HALF = r" ?[ap]\.?m\b\.?"
+_CLOCK = rf"\d\d?(?::\d\d(?::\d\d)?(?:{_HALF})?|{_HALF})(?: (?-i:[A-Z]{{1,3}}T|UTC)\b)?"
 _DATE = re.compile(
-    r"(?:\b(?P<early>\d\d?:\d\d ?(?:[ap]\.?m\.?)?(?: (?-i:[A-Z]{1,3}T))?),? (?:on )?(?:[a-z]{3,9}\.?,? )??)?"
-    rf"(?P<day>\b{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\b\d\d?(?:st|nd|rd|th|\.)? (?:de |of )?{_MONTH},? (?:de )?\d{{4}}"
-    r"|\b\d{4}[-/.]\d\d?[-/.]\d\d?|\b\d\d?[-/.]\d\d?[-/.]\d{4}|\b\d\d?/\d\d?/\d\d\b)"
-    r"(?:[ ,|@·•T–—-]{1,3}(?:at )?(?P<late>\d\d?(?::\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?)?| ?[ap]\.?m\b\.?)(?: (?-i:[A-Z]{1,3}T|UTC)\b)?))?",
+    rf"(?:\b(?P<early>{_CLOCK}),? (?:on )?(?:[a-z]{{3,9}}\.?,? )??)?"
+    rf"(?P<day>{_DAY})(?:[ ,|/@·•T–—-]{{0,3}}(?:at )?(?P<late>{_CLOCK}))?",
     re.IGNORECASE,
 )
 _CHANGED = re.compile(r"updat|modif|revised|edited|actualiz", re.IGNORECASE)
@@ -102,12 +108,15 @@ def _published_texts(page: "Page") -> Iterator[tuple[str, str]]:
     for line in page.around_headline:
         if line is not page.headline.line and len(line.text) < 200:
             yield from _shown_dates(page, line)
+    for node in page.story_element.css("time[datetime]:empty:not(aside *, li *)")[:1]:  # left for a script to fill
+        if not _CHANGED.search((node.parent or node).html or ""):
+            yield "time", node.attributes["datetime"] or ""
 
 
 def _microdata(page: "Page", name: str) -> list[str]:
     """The story's own value; teasers for other stories carry theirs too."""
     selector = f"[itemprop~={name} i]"
-    nodes = page.story_element.css(selector)[:1] or page.tree.css(selector)
+    nodes = page.story_element.css(selector)[:1] or page.tree.css(f"{selector}:not(aside *, li *)")
     values = (
         node.attributes.get("content") or node.attributes.get("datetime") or one_line(node.text()) for node in nodes[:3]
     )
@@ -118,11 +127,11 @@ def _shown_dates(page: "Page", line: Line) -> Iterator[tuple[str, str]]:
     names = line.box.names
     if _TODAY.search(names) or (_CHANGED.search(names) and not _POSTED.search(names + line.text)):
         return
-    if line.box.end - line.box.start <= 4:
-        for node in line.box.node.css("time[datetime], abbr.published[title]"):
-            shown, marks = one_line(node.text()), f"{node.attributes.get('class')} {node.attributes.get('itemprop')}"
-            if shown in line.text and not _says_changed(line.text[: line.text.find(shown)] + shown + marks, page, line):
-                yield "time", node.attributes.get("datetime") or node.attributes.get("title") or ""
+    for node in line.box.node.css("time[datetime], abbr.published[title]")[:5]:
+        shown = one_line(node.text())
+        before, found, _ = line.text.partition(shown or "\n")
+        if found and not _says_changed(f"{before}{shown} {node.attributes.get('class')}", page, line):
+            yield "time", node.attributes.get("datetime") or node.attributes.get("title") or ""
     for match in _DATE.finditer(line.text):
         before = line.text[: match.start()]
         in_sentence = len(line.text) - len(match[0]) > 25 and line.text.endswith(".") and not _POSTED.search(before)

@@ -38,8 +38,8 @@ def read_paywall(layout: Layout, metadata: Metadata, body: list[Line], headline:
     after = layout.lines[start : start + _NOTICE_WITHIN]
     length = sum(len(line.text) for line in body)
     cut = not body or ends_cut(body[-1].text)
-    scrambled = any(is_scrambled(line.text) for line in after)
+    withheld = layout.withheld or any(is_scrambled(line.text) for line in after)
     notice = any(is_paywall_notice(line.text) for line in after)
-    paywalled = scrambled or notice or declares_paywall(metadata)
+    paywalled = withheld or notice or declares_paywall(metadata)
     teaser = length < (3 * _TEASER_CHARS if notice else _TEASER_CHARS)
-    return paywalled, not body or scrambled or (paywalled and (teaser or cut)) or (cut and teaser)
+    return paywalled, not body or withheld or (paywalled and (teaser or cut)) or (cut and teaser)

@@ -45,12 +45,14 @@ _DETAIL = _any_word(
     r" standfirst dek deck sub_(?:headline|title) excerpt highlights toc"
 )
 _BODY = _any_word(
-    r"(?:article|story|entry|post|news|blog|asset|content|main|rich)_(?:body|content|text|copy) body_(?:text|copy|content)"
+    r"(?:article|story|entry|post|news|blog|asset|content|main|rich)_(?:body|content|text|copy) body_(?:text|copy"
+    r"|content)"
 )
 # Classes that tell of an element's state, topics or surroundings, and not of what it is.
 _NO_ROLE = re.compile(
-    r"(?:tag|category|author|topic|format|type|status|section|series)-(?!bio|box|info|name|list|desc|card|link|cloud|"
-    r"prof|foot|related|comment|share|wrap|block|det|cont|meta)|(?:.*[-_])?(?:has|with|without|no|is)[-_](?!content)|.*[:\[]"
+    r"(?:tag|category|topic|format|type|status|section|series)-(?!list|cloud|link)"
+    r"|author-(?!bio|box|info|name|list|desc|card|link|prof|foot|wrap|block|det|cont|meta|area|sec)"
+    r"|(?:.*[-_])?(?:has|with|without|no|is)[-_](?!content)|.*[:\[]"
 )
 _EMBED = re.compile(r"tweet|twitter|instagram|embed")
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
@@ -77,7 +79,7 @@ def _words(name: str) -> str:
 @lru_cache(maxsize=16384)
 def _role(name: str) -> Role | None:
     """None for a name such as "entry-content", which outweighs the element's other names."""
-    words = _words(name)
+    words = _words(name).removeprefix("elementor widget")  # that page builder calls every part of a page a widget
     if _COMMENTS.search(words):
         return Role.COMMENTS
     if _FURNITURE.search(words.replace("social", "") if _EMBED.search(words) else words):

@@ -1,0 +1,143 @@
+import json
+
+import pytest
+
+
+def meta(name, content):
+    return f'<meta property="{name}" content="{content}">'
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        '<h1 class="site-title"><a href="/">The Bugle</a></h1><h2>{}</h2>',
+        "<h1>Local News</h1><h2>{}</h2>",
+        '<h1><span class="kicker">Waterfront |</span><div>{}</div></h1>',
+        '<div class="big">{}</div>',
+        "",
+    ],
+)
+def test_title_among_other_headings(story, heading):
+    assert story.read(main=f"<div>{heading.format(story.title)}{story.p()}</div>").title == story.title
+
+
+@pytest.mark.parametrize("form", ["{} - Bugle", "Bugle :: {}", "{} | Local News | bugle.test", "{} – Port Town Daily"])
+def test_title_without_the_sites_name(story, form):
+    article = story.read(main=story.p(), head=f"<title>{form.format(story.title)}</title>")
+    assert (article.title, article.page_title) == (story.title, form.format(story.title))
+
+
+def test_a_dash_inside_a_headline_stays(story):
+    title = "Harbor board votes to dredge - and fees will rise"
+    assert story.read(main=story.p(), head=f"<title>{title} - Bugle</title>").title == title
+
+
+def test_the_shown_headline_stands_unless_three_declared_titles_outvote_it(story):
+    other = "What dredging means for your mooring"
+    two = f"<title>{other}</title>" + meta("og:title", other)
+    assert story.read(head=two).title == story.title
+    assert story.read(head=two + meta("twitter:title", other)).title == other
+    assert story.read(head=two + meta("twitter:title", other), ld={"headline": story.title}).title == story.title
+
+
+@pytest.mark.parametrize(
+    ("top", "authors"),
+    [
+        ("<p>By Dana Reyes</p>", ["Dana Reyes"]),
+        ("<p>BY DANA REYES AND SAM O'NEIL, Staff Writers</p>", ["Dana Reyes", "Sam O'Neil"]),
+        ("<div>By: Dana Reyes | dreyes@bugle.test | The Bugle</div>", ["Dana Reyes"]),
+        ("<div>By Dana Reyes Associated Press</div>", ["Dana Reyes"]),
+        ("<div>By DANA REYES Bugle Staff Writer</div>", ["Dana Reyes"]),
+        ("<div>By Dana Reyes, KXYZ News</div>", ["Dana Reyes"]),
+        ("<div>By Dana Reyes, Port Town Courier</div>", ["Dana Reyes"]),
+        ("<div>By Ana de la Cruz and Sam Poe, Jr.</div>", ["Ana de la Cruz", "Sam Poe, Jr."]),
+        ("<div>By The Associated Press</div>", ["The Associated Press"]),
+        ("<div>By dana reyes</div>", ["Dana Reyes"]),
+        ("<div>By <b>Dana Reyes</b><i>Updated: March 3, 2026</i></div>", ["Dana Reyes"]),
+        ("<div>By</div><div>Dana Reyes</div>", ["Dana Reyes"]),
+        ("<div>Posted on March 3, 2026 by Dana Reyes</div>", ["Dana Reyes"]),
+        ("<div>Por José Núñez</div>", ["José Núñez"]),
+        ('<div class="byline">Dana Reyes, senior reporter</div>', ["Dana Reyes"]),
+        ('<a rel="author" href="/a">Dana Reyes</a> <a rel="author" href="/b">Sam Poe</a>', ["Dana Reyes", "Sam Poe"]),
+        ('<span itemprop="author"><meta itemprop="name" content="Dana Reyes"></span>', ["Dana Reyes"]),
+        ('<div class="byline">Sat, 20 Dec, 2025</div>', []),
+        ("<div>By admin</div>", []),
+        ("<figure><figcaption>Photo by Kim Lens</figcaption></figure>", []),
+        ('<div class="most-popular"><div>By Sam Poe</div></div>', []),
+    ],
+)
+def test_bylines(story, top, authors):
+    assert story.read(top=top).authors == authors
+
+
+def test_a_first_sentence_is_no_byline(story):
+    assert story.read("<p>By Tuesday, Lena Ortiz had heard enough.</p>" + story.p()).authors == []
+
+
+@pytest.mark.parametrize(
+    ("author", "top", "authors"),
+    [
+        ("Dana Reyes", "", ["Dana Reyes"]),
+        ([{"name": "Dana Reyes"}, {"name": "Sam Poe"}, {"name": "Reuters"}], "", ["Dana Reyes", "Sam Poe"]),
+        ({"name": "Dana Reyes"}, "<p>By Dana Reyes, Sam Poe</p>", ["Dana Reyes", "Sam Poe"]),
+        ({"name": "The Bugle"}, "<p>By Dana Reyes</p>", ["Dana Reyes"]),
+        ({"name": "The Bugle"}, "", []),
+        ({"name": "Associated Press"}, '<div class="author-box">Also Read This</div>', ["Associated Press"]),
+        ("https://social.test/dana", "", []),
+    ],
+)
+def test_declared_authors(story, author, top, authors):
+    assert story.read(ld={"author": author}, top=top).authors == authors
+
+
+def test_references_in_a_graph_are_followed(story):
+    graph = [
+        {"@type": "Article", "author": {"@id": "#a"}, "publisher": {"@id": "#a"}, "image": {"@id": "#i"}},
+        {"@type": ["Person", "Organization"], "@id": "#a", "name": "Dana Reyes"},
+        {"@type": "ImageObject", "@id": "#i", "url": "/barge.jpg"},
+    ]
+    article = story.read(ld=json.dumps({"@graph": graph}))
+    assert (article.authors, article.image) == (["Dana Reyes"], "https://www.bugle.test/barge.jpg")
+
+
+def test_categories(story):
+    article = story.read(ld={"articleSection": ["Local"], "keywords": "boats, Local"}, head=meta("article:tag", "Port"))
+    assert article.categories == ["Local", "boats", "Port"]
+
+
+@pytest.mark.parametrize(
+    ("url", "canonical", "expected"),
+    [
+        (
+            "/amp/1234567?utm_source=x",
+            "/news/2026/03/03/board-votes-to-dredge/",
+            "/news/2026/03/03/board-votes-to-dredge/",
+        ),
+        ("/news/board-votes-to-dredge/?utm_source=x", "/", "/news/board-votes-to-dredge/"),
+        ("/news/board-votes-to-dredge/", "https://other.test/2026/03/03/a-b-c-d/", "/news/board-votes-to-dredge/"),
+        ("/story.php?id=4417", "/story.php", "/story.php?id=4417"),
+        ("/news/board-votes-to-dredge/", "javascript:void(0)", "/news/board-votes-to-dredge/"),
+    ],
+)
+def test_the_canonical_address_counts_only_if_it_is_a_storys_on_the_same_host(story, url, canonical, expected):
+    site = "https://www.bugle.test"
+    assert story.read(url=site + url, head=f'<link rel="canonical" href="{canonical}">').url == site + expected
+
+
+SPANISH = (
+    "<p>La junta del puerto votó el martes por dragar el canal, y dijo que los costos son más altos para una flota.</p>"
+)
+
+
+@pytest.mark.parametrize(
+    ("root", "body", "language"),
+    [
+        ('lang="en-US"', None, "en"),
+        ("", None, "en"),
+        ('lang="en-US"', SPANISH, "es"),
+        ('lang="ca"', SPANISH, "ca"),
+        ('lang="en"', "<p>항만 위원회는 화요일 북쪽 수로를 준설하기로 의결했다고 지역 언론이 오늘 보도했다.</p>", "ko"),
+    ],
+)
+def test_language(story, root, body, language):
+    assert story.read(body, root=root).language == language
