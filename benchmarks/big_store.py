@@ -185,6 +185,7 @@ def time_lists(room, runs):
         "search in a tag, a very common word": lambda: search(common, 1, tags=rng.sample(slugs, 1)),
         "search in a publisher, a very common word": lambda: search(common, 1, station_keys=key()),
         "search in 30 miles, a very common word": lambda: search(common, 1, **centre()),
+        "search in a region with every story": lambda: search(usual, 2, **centre(9000)),
     }
     for name, case in cases.items():
         report(name, [cpu(case) for _ in range(runs)])

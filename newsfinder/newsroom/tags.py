@@ -13,7 +13,7 @@ from newsfinder.geo.places import Place
 from newsfinder.items import Article
 from newsfinder.newsroom import lookup
 from newsfinder.newsroom.filing import Filing
-from newsfinder.store import Store, feeds, publishers, selection, stories, tags
+from newsfinder.store import Store, feeds, publishers, search, stories, tags
 from newsfinder.store.query import Query
 
 _EDITABLE = ("name", "parent", "hints", "place", "description")
@@ -169,7 +169,7 @@ class TagDesk:
     def backfill(self, tag: str, limit: int | None = 100) -> list[Article]:
         """The stories that lack the tag, and have its name or a hint in headline or summary. The latest first."""
         found = self.get(tag)
-        numbers = selection.mentioning(self._store, (found.name, *found.hints), untagged=found.slug)
+        numbers = search.mentioning(self._store, (found.name, *found.hints), untagged=found.slug)
         return [
             entry.article for entry in islice(stories.numbered(self._store, numbers, Query(with_text=False)), limit)
         ]

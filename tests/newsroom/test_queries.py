@@ -150,7 +150,7 @@ def test_search_ranks_headlines_first_and_more_words_higher(town):
 
 
 def test_search_finds_an_old_story_with_all_the_words(town, monkeypatch):
-    monkeypatch.setattr("newsfinder.store.selection.SEARCH_DEPTH", 3)
+    monkeypatch.setattr("newsfinder.store.search.SEARCH_DEPTH", 3)
     town.publish("Otter and walrus")
     for title in ("Otter", "Walrus") * 4:
         town.publish(title)
@@ -208,3 +208,12 @@ def test_any_two_filters_give_what_both_give(town, room):
             assert (
                 found(one | other) == found(one | other | {"grouped": True, "limit": 60}) == found(one) & found(other)
             )
+
+
+def test_within_a_publisher_a_word_that_is_everywhere_is_sought_in_headlines_and_summaries(town, monkeypatch):
+    monkeypatch.setattr("newsfinder.store.search._EVERYWHERE", 3)
+    town.publish("Otter")
+    town.publish("Text", text="An otter.")
+    assert town.titles(search="otter", station_keys="sound.test") == ["Otter", "Text"]
+    town.publish("Otter", at="tacoma")
+    assert town.titles(search="otter", station_keys="sound.test") == ["Otter"]

@@ -1,0 +1,90 @@
+"""Finding stories by their words."""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from newsfinder.store import keywords
+from newsfinder.store.database import Store
+from newsfinder.store.walk import FEW, Walk
+
+SEARCH_TERMS = 8
+SEARCH_DEPTH = 500  # a search ranks this many of the latest stories with each word, and as many with all of them
+_FIELD_WEIGHTS = {"summary": 1.0, "title": 5.0}
+_TEXT_WEIGHT = 0.5
+_SIEVE = 40_000  # stories
+_EVERYWHERE = 100_000  # stories
+
+
+def mentioning(store: Store, phrases: Iterable[str], *, untagged: str) -> Sequence[int]:
+    """The stories without that tag that have any of the phrases in headline or summary, the latest first."""
+    rows = store.rows(
+        """SELECT s.seq FROM story_words w CROSS JOIN stories s ON s.seq = w.rowid
+           WHERE story_words MATCH ? AND s.status != 'suppressed'
+           AND NOT EXISTS (SELECT 1 FROM index_tags WHERE seq = s.seq AND tag = ?) ORDER BY w.rowid DESC""",
+        [f"{{title summary}}: ({' OR '.join(map(keywords.phrase, phrases))})", untagged],
+    )
+    return [row[0] for row in rows]
+
+
+class Search(Walk):
+    def by_relevance(self) -> Sequence[int]:
+        """Rare words count for more. FTS5's own ranking would read every story that has a common word."""
+        terms = keywords.search_terms(self.query.search or "")[:SEARCH_TERMS]
+        latest = {term: self._latest_with(self._narrowed(term)) for term in terms}
+        found = {row["seq"]: row for rows in latest.values() for row in rows}
+        together = []
+        if len(terms) > 1 and any(len(rows) == SEARCH_DEPTH for rows in latest.values()):
+            together = self._latest_with(" AND ".join(terms))  # these may lie beyond the latest with a common word
+            found |= {row["seq"]: row for row in together}
+        scores: defaultdict[int, float] = defaultdict(float)
+        for term, rows in latest.items():
+            weights = dict.fromkeys((row["seq"] for row in (*rows, *together)), _TEXT_WEIGHT)
+            for field, weight in _FIELD_WEIGHTS.items():
+                weights |= dict.fromkeys(self._matching(f"{field}: {term}", found), weight)
+            rarity = self._rarity(rows)
+            for seq, weight in weights.items():
+                scores[seq] += weight * rarity
+        ranked = sorted(found, key=lambda seq: (scores[seq], found[seq]["listed"], seq), reverse=True)
+        chosen = self._nearest(list(found.values())) if self.query.grouped else found
+        return [seq for seq in ranked if seq in chosen]
+
+    @cached_property
+    def _sieve(self) -> str | None:
+        """The narrowest index, unless it holds so many stories that listing them would take longer than it saves."""
+        most = _SIEVE if self._narrowest in self.narrow else FEW
+        return self._narrowest if self._narrowest and self._size(self._narrowest, most) < most else None
+
+    def _narrowed(self, term: str) -> str:
+        """A word that is in the text of a great many stories says nothing there, and is slow to sift."""
+        sql = "SELECT count(*) FROM (SELECT 1 FROM story_words WHERE story_words MATCH ? LIMIT ?)"
+        if self._sieve and self.store.execute(sql, [term, _EVERYWHERE]).fetchone()[0] == _EVERYWHERE:
+            return f"{{title summary}}: {term}"
+        return term
+
+    def _latest_with(self, expression: str) -> list[Any]:
+        # The stories of other tags and publishers are ruled out by an index, before their rows are read.
+        sieves = [f"EXISTS (SELECT 1 FROM index_tags WHERE seq = w.rowid AND tag = {tag})" for tag in self.tags]
+        if self._sieve:
+            source, condition = self._sources[self._sieve]
+            sieves.insert(0, f"+w.rowid IN (SELECT seq FROM {source} WHERE {condition})")
+        sql = f"""SELECT s.seq, s.story, s.publisher, s.listed
+                  FROM story_words w CROSS JOIN stories s NOT INDEXED ON s.seq = +w.rowid
+                  WHERE story_words MATCH :words AND {" AND ".join([*sieves, self._where(tags=())])}
+                  ORDER BY w.rowid DESC LIMIT {SEARCH_DEPTH}"""
+        return list(self.store.rows(sql, self.values | {"words": expression}))
+
+    def _rarity(self, latest: list[Any]) -> float:
+        """From how far back one has to go for these stories."""
+        last = self.store.execute("SELECT coalesce(max(seq), 0) FROM stories").fetchone()[0]
+        among = last - latest[-1]["seq"] + 1 if len(latest) == SEARCH_DEPTH else last
+        return math.log(1 + among / (len(latest) or 1))
+
+    def _matching(self, expression: str, among: Collection[int]) -> list[int]:
+        sql = """SELECT rowid FROM story_words
+                 WHERE story_words MATCH ? AND rowid >= ? AND +rowid IN (SELECT value FROM json_each(?))"""
+        rows = self.store.rows(sql, [expression, min(among), json.dumps(list(among))]) if among else ()
+        return [row[0] for row in rows]
