@@ -10,10 +10,12 @@ from newsfinder import limits
 from newsfinder.errors import InputError
 
 _TRACKING = re.compile(
-    r"(?:utm_\w*|mc_[ce]id|_hs\w+|pk_\w+|mtm_\w+|ns_\w+|at_(?:medium|campaign|custom\d)|itm_\w+|gnt-\w+|tbref"
+    r"(?:utm_\w*|mc_[ce]id|_hs\w+|mtm_\w+|at_(?:medium|campaign|custom\d)|itm_\w+|gnt-\w+|tbref"
     r"|fbclid|gclid|gbraid|wbraid|dclid|msclkid|twclid|igshid|yclid|_ga|_gl|ftag|taid|ocid|cmpid|intcid|icid|ncid"
-    r"|smid|sr_share|ref|ref_src|referrer|ipid|phpsessid|jsessionid|cfid|cftoken|amp|share|replytocom)(?:=|$)"
-    r"|(?:source|src|from|via|cmp|origin|track)=(?:rss|feed|home|twitter|facebook|email|newsletter)"
+    r"|(?:pk|ns)_(?:campaign|source|medium|content|kwd|keyword|mchannel|linkname|fee)|wt[._]mc(?:_id)?|mkt_tok"
+    r"|smid|sr_share|ref(?!=\d+$)|ref_src|referrer|ipid|phpsessid|jsessionid|cfid|cftoken|amp|share|replytocom)"
+    r"(?:=|$)"
+    r"|(?:source|src|from|via|cmp|origin|track|partner|emc)=(?:rss|feed|home|twitter|facebook|email|newsletter)"
     r"|outputtype=amp$",
     re.IGNORECASE,
 )
@@ -21,21 +23,36 @@ _SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 _WWW = re.compile(r"^www\d?\.(?=.+\.)")
 _HOST = re.compile(r"[a-z0-9_](?:[a-z0-9_.-]*[a-z0-9])?|[0-9a-f:.]+")
 _INDEX_PAGE = re.compile(r"/(?:(?:index|default|home|main)(?:\.\w{3,5})?|[^/]+\.(?:s?html?|php|aspx?|cfm|jsp))$")
+# Most addresses need no cleaning, and this is many times faster than taking them apart.
+_CLEAN = re.compile(r"https?://[a-z0-9]++(?:[.-][a-z0-9]++)*+(?:/(?!\.)[A-Za-z0-9_.,~-]*+)++")
 # An id that stays when a headline edit changes the slug. It has a place of its own in the path: a number inside a
-# slug may be part of the headline, and a run of digits may be a date.
-_STORY_ID = re.compile(
-    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-    r"|(?<=/)[A-Z2-7]{26}(?=/?$)"
-    r"|(?<=,)\d{4,}(?=/?$)"
-    r"|(?<=/)(?:article)?(?!(?:19|20)\d\d[01]\d(?:[0-3]\d)?\b)\d{6,}(?=(?:\.html?)?/?$|/[^/]*-[^/]*/?$)"
-    r"|(?<=-)\d{7,}(?=\.php$)"
+# slug may be part of the headline, and a run of digits may be a date, a time or a count within the day. In doubt it is
+# no id: a story that is seen twice costs less than one that is taken for another.
+_MONTH, _DAY, _YEAR = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])", r"(?:19|20)\d\d"
+_NO_DATE = (
+    rf"(?!0|(?:{_YEAR}{_MONTH}(?:{_DAY}(?:\d\d){{0,3}})?|[0-3]\d{_MONTH}{_DAY}"
+    rf"|(?:{_MONTH}{_DAY}|{_DAY}{_MONTH})(?:{_YEAR}|[0-3]\d))\b)"
 )
+_END = r"(?=(?:\.html?)?$)"
+_STORY_ID = re.compile(
+    r"(?<=[/_-])([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=[^/]*$)"
+    r"|/([A-Z2-7]{26})$"
+    rf"|,(?!{_YEAR}$)(\d{{4,}})$"
+    rf"|/(article\d{{6,}}){_END}"
+    rf"|/{_NO_DATE}(\d{{8,}}){_END}"
+    rf"|-[^/-]*+/{_NO_DATE}(\d{{6,7}}){_END}"
+    rf"|/{_NO_DATE}(\d{{6,}})/[^/-]*+-[^/]*+$"
+    rf"|-{_NO_DATE}(\d{{7,}})\.php$"
+)
+_ID_IN_QUERY = re.compile(r"(?:^|&)(?:p|[ans]?id|(?:story|article|news|post|item|entry)\w*)=", re.IGNORECASE)
 
 
 def clean_url(url: str, base: str = "") -> str | None:
     """The absolute address without tracking parameters or fragment; None if it is no usable http(s) address."""
     if len(url) > limits.URL_CHARS:
         return None
+    if _CLEAN.fullmatch(url):
+        return url
     try:
         parts = urlsplit(safe_url_string(urljoin(base, url.strip()) if base else url.strip()))
         host, port = (parts.hostname or "").rstrip("."), parts.port
@@ -47,7 +64,8 @@ def clean_url(url: str, base: str = "") -> str | None:
     if port and port != (443 if parts.scheme == "https" else 80):
         netloc += f":{port}"
     query = "&".join(pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair))
-    return urlunsplit((parts.scheme, netloc, _SESSION.sub("", parts.path) or "/", query, ""))
+    cleaned = urlunsplit((parts.scheme, netloc, _SESSION.sub("", parts.path) or "/", query, ""))
+    return cleaned if len(cleaned) <= limits.URL_CHARS else None
 
 
 def typed_url(text: str) -> str:
@@ -90,11 +108,11 @@ def within(site_url: str, url: str, *, subdomains: bool = False) -> bool:
 def url_key(url: str) -> str:
     """The same for every form of one story's cleaned address: http or https, www or not, an edited slug."""
     parts = urlsplit(url)
-    path = unquote(parts.path)
-    if found := _STORY_ID.findall(path):
-        return f"{_host(parts)}#{found[-1]}"
+    path = unquote(parts.path, errors="backslashreplace").rstrip("/").removesuffix("/amp")
+    if (found := _STORY_ID.search(path)) and not _ID_IN_QUERY.search(parts.query):
+        return f"{_host(parts)}#{found[found.lastindex or 0]}"
     query = "&".join(sorted(parts.query.split("&")))
-    return _host(parts) + path.rstrip("/").removesuffix("/amp") + (query and f"?{query}")
+    return _host(parts) + path + (query and f"?{query}")
 
 
 def story_id(url: str) -> str:

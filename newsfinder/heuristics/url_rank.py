@@ -4,6 +4,7 @@ Each signal gives evidence in log-odds, and the rank is the logistic of their su
 """
 
 import re
+from itertools import pairwise
 from math import exp
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -25,8 +26,9 @@ _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")  # Thai, Ja
 _DATE_PART = re.compile(
     r"(?:19|20)\d\d(?:[-_]?[01]\d(?:[-_]?[0-3]\d)?)?|\d\d?|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec"
 )
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _ID = re.compile(
-    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+    rf"{_UUID.pattern}"
     r"|(?<![a-z\d])(?:(?=[a-z]*\d)[a-z\d]{20,40}|(?=[a-f]*\d)[a-f\d]{8,19}|[a-z]{0,7}\d{5,})(?![a-z\d])"
     r"|(?<=,)\d+$"
 )
@@ -34,15 +36,20 @@ _BASE32_ID = re.compile(r"/[A-Z2-7]{26}(?:/|\.html)?$")
 _OTHER_ASSET = re.compile(r"(?:image|ad|pdf|poll|audio|link|html|event|business|page|edition)_[0-9a-f]{8}-")
 _PAGE_NUMBER = re.compile(r"/(?:page|pg|pagina|seite)[-_/]?\d{1,4}(?:\.html?)?/?$")
 _STORY_QUERY = re.compile(
-    r"(?:^|&)(?:(?:article|story|news|post|item|content|art)[-_]?(?:id|no|num)?=[^&]*\d|(?:p|[ans]?id)=\d{2,}(?:&|$))"
+    r"(?:^|&)(?:(?:article|story|news|post|item|content|art)[-_]?(?:id|no|num)?=[^&]*\d|(?:[ans]?id=\d+|p=\d{3,})(?:&|$))"
 )
+_POST_QUERY = re.compile(r"p=\d")  # below the front page, a small one is a page number
 _LISTING_QUERY = re.compile(
     r"(?:^|&)(?:s|q|query|search|tag|cat|category|author|page_id|attachment_id|paged|offset|feed|ical|replytocom)="
     r"|(?:^|&)(?:share=[a-z]|(?:format|f)=(?:rss|json|feed|ical)|view=(?:category|section))"
 )
 _LISTING_SCRIPT = re.compile(r"categor|section|author|staff|profile|event|calendar|contest|topic|^(?:tags?|cat|page)$")
-_STANDING = re.compile(rf"(?:^|-)(?:{words.STANDING_PHRASES})(?:-|$)")
-_READ_ON = re.compile(r"\W*(?:(?:read|continue|full)\b.{0,22}|\d+ comments?|)", re.IGNORECASE)
+_STANDING = re.compile(rf"(?:^(?:{words.STANDING_OPENINGS})|\b(?:{words.STANDING_PHRASES}))\b")
+_READ_ON = re.compile(
+    r"\W*(?:(?:read|continue|full|click|updated?|posted)\b.{0,22}"
+    r"|more|here|details|\d* ?comments?|.{1,12} ago|[\d:]*)\W*"
+)
+_ASIDE = re.compile(r"\(?opens in (?:a )?new (?:window|tab)\)?")
 
 
 class _Address(NamedTuple):
@@ -65,15 +72,17 @@ def rank_parts(url: str, text: str = "") -> dict[str, float]:
     address = _read(url)
     if reason := _ruled_out(address):
         return {"prior": _PRIOR, reason: _RULED_OUT}
-    dated = _date_weight(address)
+    identified, dated = _is_identified(address), _date_weight(address)
+    said = _text_words(text or "")
     parts = {
         "prior": _PRIOR,
         "slug": _SLUG_WEIGHTS[min(len(address.slug), len(_SLUG_WEIGHTS) - 1)],
-        "id": _id_weight(address),
+        "id": 3.8 if identified else 0.0,
         "date": dated,
         "folder": _folder_weight(address, bool(dated)),
-        "standing_page": _standing_weight(address, bool(dated)),
-        "link_text": _text_weight(text or ""),
+        "standing_page": _standing_weight(address, bool(dated), identified),
+        "link_text": _TEXT_WEIGHTS[min(len(said), len(_TEXT_WEIGHTS) - 1)],
+        "menu_label": 0.0 if dated else _label_weight(address, said),
     }
     return {name: weight for name, weight in parts.items() if weight}
 
@@ -90,7 +99,8 @@ def _read(url: str) -> _Address:
         segments.pop()
 
     # The slug is the last segment that holds words: ids and dates may follow it.
-    has_id, slug, place = bool(_BASE32_ID.search(raw_path)), [], len(segments)
+    slug: list[str] = []
+    has_id, place = bool(_BASE32_ID.search(raw_path)), len(segments)
     while place and not slug:
         place -= 1
         if _DATE_PART.fullmatch(segments[place]) and place:
@@ -122,32 +132,32 @@ def _ruled_out(address: _Address) -> str | None:
     if _PAGE_NUMBER.search(address.path) or _LISTING_QUERY.search(address.query):
         return "listing"
     if not address.segments:
-        return None if _STORY_QUERY.search(address.query) else "front_page"
+        return None if _is_identified(address) else "front_page"
     last = address.segments[-1]
     if _OTHER_ASSET.match(last) or (last in words.VIEWS and not address.query) or last.startswith("comment-page-"):
         return "not_a_page"
     return None
 
 
-def _id_weight(address: _Address) -> float:
-    if address.has_id:
-        return 3.8
-    name = address.segments[-1] if address.segments else ""
-    if _STORY_QUERY.search(address.query) and not _LISTING_SCRIPT.search(name):
-        return 3.8
+def _is_identified(address: _Address) -> bool:
+    if address.has_id or (not address.segments and _POST_QUERY.match(address.query)):
+        return True
+    if _STORY_QUERY.search(address.query):
+        return not _LISTING_SCRIPT.search("".join(address.segments[-1:]))
     # A young site's numbers are short, so the folder has to say what they are.
-    numbered = name.isdecimal() and not re.fullmatch(r"(?:19|20)\d\d|\d\d?", name)
-    if numbered and (len(address.slug) > 1 or "".join(address.slug) in words.STORY_FOLDERS | {"node", "news"}):
-        return 2.8
-    return 0.0
+    return any(
+        segment.isdecimal() and not _DATE_PART.fullmatch(segment) and folder.replace("-", "") in words.NUMBERED_FOLDERS
+        for folder, segment in pairwise(address.segments)
+    )
 
 
 def _date_weight(address: _Address) -> float:
     """A date counts only with something that names one page of that day. Alone, it is an archive's."""
     if not (period := date_in_url(address.path)):
         return 0.0
-    if _DATE_PART.fullmatch(address.segments[-1]) and not address.has_id and len(address.slug) < 4:
-        return -1.5
+    is_named = address.has_id or _STORY_QUERY.search(address.query)
+    if address.segments and _DATE_PART.fullmatch(address.segments[-1]) and not is_named:
+        return -1.5 if len(address.slug) < 4 else 0.0
     return 4.0 if period[0] == period[1] else 3.0
 
 
@@ -160,14 +170,14 @@ def _folder_weight(address: _Address, dated: bool) -> float:
     if words.STORY_FOLDERS.intersection(address.folders):
         return 2.6
     if folders & words.SELDOM_STORIES:
-        return -2.0 if dated else -3.5
+        return -2.0 if dated or (len(address.slug) > 6 and folders & words.SUBJECT_FOLDERS) else -3.5
     return -0.5 if folders & words.SOMETIMES_STORIES else 0.0
 
 
-def _standing_weight(address: _Address, dated: bool) -> float:
+def _standing_weight(address: _Address, dated: bool, identified: bool) -> float:
     if len(address.slug) < 9 and _STANDING.search("-".join(address.slug)):
         return -2.5 if dated else -5.0
-    if dated or address.has_id or _STORY_QUERY.search(address.query):
+    if dated or identified:
         return 0.0
     telling = [word for word in address.slug if word not in words.GLUE]
     unusual = sum(word not in words.FURNITURE for word in telling)
@@ -177,9 +187,20 @@ def _standing_weight(address: _Address, dated: bool) -> float:
     return -0.6 if len(address.slug) == 3 and unusual < 2 else 0.0
 
 
-def _text_weight(text: str) -> float:
-    text = text[:_TEXT_CHARS].strip()
-    if _READ_ON.fullmatch(text) or "{" in text:  # says nothing of the page, or is a style sheet's debris
+def _text_words(text: str) -> list[str]:
+    """The words of a link's text; none where it says nothing of the page, or is a style sheet's debris."""
+    text = _ASIDE.sub("", text[:_TEXT_CHARS].lower()).strip()
+    if _READ_ON.fullmatch(text) or "{" in text:
+        return []
+    said = [word for word in text.split() if len(word) > 1 or word.isalnum()]
+    return said if text.isascii() else said + _UNSPACED.findall(text)[2::3]
+
+
+def _label_weight(address: _Address, said: list[str]) -> float:
+    """A menu names a page in fewer words than its slug does, or in stock words. A headline seldom does."""
+    if not 0 < len(said) <= 3 or _UUID.search(address.path):
         return 0.0
-    count = len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 3)
-    return _TEXT_WEIGHTS[min(count, len(_TEXT_WEIGHTS) - 1)]
+    is_stock = said[0] in words.FURNITURE and said[-1] in words.FURNITURE
+    if is_stock or len(address.slug) > len(said) + 1:
+        return -1.9
+    return -0.8 if len(said) < 3 else 0.0

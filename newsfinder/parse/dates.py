@@ -80,6 +80,8 @@ def _read(text: str) -> tuple[datetime, bool] | None:
     # A time belongs to the day that it stands in, right after, or right before: not to a later "updated".
     for clock in _TIME.finditer(text):
         between = text[end : clock.start()] or text[clock.end() : start]
+        if between == "-" and len(clock[0]) == 5:
+            break  # an offset, as in 2026-03-04-05:00
         if len(between) <= 10 and "upd" not in between and (found_time := _time(clock)):
             return datetime.combine(the_day, found_time), False
     return datetime.combine(the_day, time()), True
@@ -128,7 +130,7 @@ _STORY_FORMS = [
     for form in (
         rf"/{_Y}/{_M}/{_D}(?=/|$)",
         rf"/{_Y}[-_]{_M}[-_]{_D}(?=/|$|\.|[-_][a-z])",
-        rf"/{_YMD}(?=/|[-_][a-z])",
+        rf"/{_YMD}(?=/.|[-_][a-z])",
         rf"/{_Y}/(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)(?=/.)",
         rf"/{_Y}/{_M}(?=/|$)",
         rf"/{_Y}-(?P<month>0[1-9]|1[0-2])(?=/)",
@@ -140,10 +142,10 @@ _NAME_FORMS = [
     for form in (
         rf"{_ANY_YEAR}[-_/.]{_M}[-_/.]{_D}(?!\d)",
         rf"(?<![a-z\d])(?:[a-z]*[g-z])?{_YMD}(?![\da-f])",
-        rf"{_ANY_YEAR}[-_/.]{_M}(?![a-z\d])",
+        rf"{_ANY_YEAR}(?![-_.]\d\b)[-_/.]{_M}(?![a-z\d])",  # in "2026-1", the 1 may be a page
         rf"(?<![a-z\d])(?P<month>[a-z]{{3,9}}|0[1-9]|1[0-2])[-_]{_Y}(?!\d)",
         rf"(?<![a-z\d]){_Y}(?P<month>0[1-9]|1[0-2])(?![a-z\d])",
-        r"(?<![a-z\d])(?P<year>19\d\d|20\d\d)(?![a-z\d])",
+        r"(?<![a-z\d])(?<!\d[-_])(?P<year>19\d\d|20\d\d)(?![a-z\d]|[-_]\d{3})",  # not entries 1001-2000
     )
 ]
 _PATH_AND_QUERY = re.compile(r"(?:[^/?#]*//[^/?#]*)?([^?#]*)\??([^#]*)")

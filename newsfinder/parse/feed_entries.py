@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import cast
 
+from newsfinder import limits
 from newsfinder.items import Link
 from newsfinder.parse.dates import When, parse_date
 from newsfinder.parse.loose_xml import absolute
 from newsfinder.parse.text import language_code, plain
+
+INHERITED_AUTHORS = 10  # a feed's own are repeated for each entry that names none
 
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?:$|[?#/])", re.IGNORECASE)
 _IMG = re.compile(r"<img\s[^<>]*+>", re.IGNORECASE)
@@ -73,6 +76,11 @@ class Entry:
                 if image and image.startswith(("http://", "https://")):
                     return image
         return None
+
+
+def check_count(items: int) -> None:
+    if items > limits.FEED_ITEMS:
+        raise ValueError(f"more than the limit of {limits.FEED_ITEMS:,} items")
 
 
 def is_picture(address: str, media_type: str) -> bool:

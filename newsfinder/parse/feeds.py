@@ -1,12 +1,12 @@
 """Feeds: RSS 0.9x, 1.0 and 2.0, Atom and JSON Feed."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, tzinfo
 from html import escape
 
-from newsfinder import limits
 from newsfinder.items import Link
-from newsfinder.parse.feed_entries import Entry, is_picture
+from newsfinder.parse.feed_entries import INHERITED_AUTHORS, Entry, check_count, is_picture
 from newsfinder.parse.json_feed import json_entries
 from newsfinder.parse.loose_xml import COMMENT, Element, absolute, document_text, read_tree
 from newsfinder.parse.text import decode_entities, one_line, plain
@@ -39,10 +39,8 @@ def parse_feed(data: bytes, url: str, *, zone: tzinfo = UTC) -> list[Link]:
 
 
 def read_feed(document: str, url: str, zone: tzinfo) -> list[Link]:
-    if re.match(r"[\s\ufeff]*\{", document):
-        entries = json_entries(document, url)
-    else:
-        entries = _xml_entries(document, url)
+    is_json = re.match(r"[\s\ufeff]*\{", document)
+    entries = json_entries(document, url) if is_json else _xml_entries(document, url)
     if entries is None:
         raise NotAFeed("not an RSS, Atom or JSON feed")
     return [entry.link(zone) for entry in entries]
@@ -53,26 +51,25 @@ def _xml_entries(document: str, url: str) -> list[Entry] | None:
     if not start or start["other"]:
         return None
     root, items = read_tree(document, _ENTRIES)
-    if len(items) > limits.FEED_ITEMS:
-        raise ValueError(f"more than the limit of {limits.FEED_ITEMS:,} items")
-    language = ""
+    check_count(len(items))
+    language, authors = "", []
     for element in _feed_elements(root):
         url = _base(element, url)
         language = _language(element) or language
-    # An item that the end of the file cut off counts only if its address got through.
-    entries = ((item, _entry(item, _base(item, url), language)) for item in items)
-    return [entry for item, entry in entries if entry.url or item.end > item.start]
+        if element.name.endswith("feed"):  # only in Atom does an entry inherit its author
+            authors = _authors(element)[:INHERITED_AUTHORS]
+    entries = ((item, _entry(item, _base(item, url), language, authors)) for item in items)
+    # The last item, if the end of the file cut it off, counts only if its address got through.
+    return [entry for item, entry in entries if entry.url or item.source or item is not items[-1]]
 
 
-def _feed_elements(root: Element) -> list[Element]:
+def _feed_elements(root: Element) -> Iterator[Element]:
     """The elements that speak for the whole feed, outermost first."""
-    found, waiting = [], [root]
-    while waiting:
-        element = waiting.pop()
-        if element.name in ("rss", "rdf:rdf", "channel", "feed", "atom:feed"):
-            found.append(element)
-        waiting += (child for child in element.children if child.name not in _ENTRIES)
-    return found
+    outer = root
+    for names in (("rss", "rdf:rdf", "feed", "atom:feed"), ("channel",)):
+        if found := outer.all(*names):
+            outer = found[0]
+            yield outer
 
 
 def _base(element: Element, outer: str) -> str:
@@ -83,7 +80,7 @@ def _language(element: Element) -> str:
     return element.first_text("language", "dc:language") or element.attributes.get("xml:lang", "")
 
 
-def _entry(item: Element, base: str, language: str) -> Entry:
+def _entry(item: Element, base: str, language: str, authors: list[str]) -> Entry:
     # Some modules wrap their elements in a group; what is in it belongs to the item all the same.
     for _ in range(2):
         for group in item.all("media:group", "geo:point", "georss:where", "gml:point"):
@@ -99,7 +96,7 @@ def _entry(item: Element, base: str, language: str) -> Entry:
         guid=item.first_text("guid", "id", "atom:id") or item.attributes.get("rdf:about", ""),
         summary=description or _first_html(item, ("media:description",)),
         content=_first_html(item, _CONTENT) or description,
-        authors=_authors(item),
+        authors=_authors(item) or authors,
         categories=[_category(element) for element in item.all(*_CATEGORIES)],
         images=_images(item),
         language=_language(item) or language,
@@ -109,7 +106,7 @@ def _entry(item: Element, base: str, language: str) -> Entry:
 
 
 def _address(item: Element, base: str) -> str | None:
-    pages, others = [], []
+    other = None
     for element in item.all("link", "atom:link", "a10:link"):
         attributes = element.attributes
         if attributes.get("rel", "alternate").lower() not in ("alternate", ""):
@@ -117,9 +114,11 @@ def _address(item: Element, base: str) -> str | None:
         # An unclosed <link>, or one around an <a>, gives nothing here, and the guid stands in.
         address = attributes.get("href") or element.text
         if "<" not in address and (found := absolute(address, _base(element, base))):
-            (pages if attributes.get("type", "") in _PAGE_TYPES else others).append(found)
-    if links := pages or others:
-        return links[0]
+            if attributes.get("type", "") in _PAGE_TYPES:
+                return found
+            other = other or found
+    if other:
+        return other
     for element in item.all("guid", "id", "atom:id"):
         permanent = element.attributes.get("ispermalink", "true").lower() != "false"
         if permanent and element.text.startswith(("http://", "https://", "/")):

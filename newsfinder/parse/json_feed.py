@@ -5,17 +5,15 @@ from html import escape
 from typing import Any
 
 from newsfinder import limits
-from newsfinder.parse.feed_entries import Entry, is_picture
-from newsfinder.parse.loose_xml import absolute
+from newsfinder.parse.feed_entries import INHERITED_AUTHORS, Entry, check_count, is_picture
+from newsfinder.parse.loose_xml import absolute, check_field
 from newsfinder.parse.text import decode_entities, one_line
 
 
 def json_entries(document: str, url: str) -> list[Entry] | None:
     """The feed's items, or None if `document` is no JSON Feed."""
-    if (
-        sum(map(document.count, ("{", "[", '",', "],"))) > limits.FEED_TAGS
-        or document.count(",") > 4 * limits.FEED_TAGS
-    ):
+    # Counted before they take up memory. Prose has commas too, hence the allowance.
+    if document.count("{") + document.count("[") + document.count(",") // 4 > limits.FEED_TAGS:
         raise ValueError(f"more than the limit of {limits.FEED_TAGS:,} values")
     try:
         feed = json.loads(document.replace("\ufeff", ""), strict=False, parse_int=str, parse_float=str)
@@ -23,9 +21,8 @@ def json_entries(document: str, url: str) -> list[Entry] | None:
         return None
     if not isinstance(feed.get("items"), list) or not feed.keys() & {"version", "title"}:
         return None
-    if len(feed["items"]) > limits.FEED_ITEMS:
-        raise ValueError(f"more than the limit of {limits.FEED_ITEMS:,} items")
-    authors = _authors(feed)[:10]  # they are repeated for each item that names none
+    check_count(len(feed["items"]))
+    authors = _authors(feed)[:INHERITED_AUTHORS]
     return [_entry(item, url, authors, _text(feed, "language")) for item in _list(feed, "items", dict)]
 
 
@@ -58,8 +55,11 @@ def _authors(holder: dict[str, Any]) -> list[str]:
 
 def _text(holder: dict[str, Any], key: str) -> str:
     value = holder.get(key)
+    if not isinstance(value, str):
+        return ""
+    check_field(value)
     # JSON can spell half of a character, which nothing downstream could store.
-    return value.encode(errors="ignore").decode().strip() if isinstance(value, str) else ""
+    return value.encode(errors="ignore").decode().strip()
 
 
 def _list(holder: dict[str, Any], key: str, kind: type) -> list[Any]:

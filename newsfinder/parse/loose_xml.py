@@ -63,8 +63,15 @@ def _gunzip(data: bytes) -> bytes:
     return out.getvalue()
 
 
+def check_field(text: str) -> None:
+    """No field is larger than a whole page may be."""
+    if len(text) > limits.PAGE_BYTES:
+        raise ValueError(f"a field is longer than the limit of {limits.PAGE_BYTES:,} characters")
+
+
 def character_data(source: str) -> str:
     """What the source between two tags stands for. Tags within it stay, since they are usually unescaped HTML."""
+    check_field(source)
     if "<!" not in source:
         return _unescape(source).strip()
     pieces = _SECTIONS.split(source)
@@ -132,17 +139,29 @@ def _attributes(source: str) -> dict[str, str]:
 
 
 def read_tree(document: str, entry_names: tuple[str, ...]) -> tuple[Element, list[Element]]:
-    """The document as a tree, and its entries in order. The start of an entry ends the one before it."""
+    """The document as a tree, and its entries in order."""
     root = Element("", "", document, 0)
     entries: list[Element] = []
-    stack, open_tags, open_count = [root], [""], Counter[str]()
+    stack, open_tags = [("", root)], Counter[str]()
+    entry_depth = 0  # where the open entry is on the stack
     prefixes: dict[str, str] = {}
 
     def close(tag: str) -> Element:
+        """What an unclosed element seemed to hold passes to the one that is closed around it."""
+        nonlocal entry_depth
+        strays: list[Element] = []
         while True:
-            element, closed = stack.pop(), open_tags.pop()
-            open_count[closed] -= 1
-            if closed == tag:
+            name, element = stack.pop()
+            open_tags[name] -= 1
+            if name == tag or len(stack) == entry_depth:
+                element.children += reversed(strays)
+                strays = []
+            else:
+                strays += reversed(element.children)
+                element.children = []
+            if len(stack) == entry_depth:
+                entry_depth = 0
+            if name == tag:
                 return element
 
     for count, found in enumerate(_TAG.finditer(document)):
@@ -153,19 +172,21 @@ def read_tree(document: str, entry_names: tuple[str, ...]) -> tuple[Element, lis
             continue
         tag = tag.lower()
         if slash:
-            if open_count.get(tag):
+            if open_tags.get(tag):
                 close(tag).end = found.start()
             continue
         element = Element(_name(tag, attributes, prefixes), attributes, document, found.end())
+        is_empty = attributes.endswith("/")
         if element.name in entry_names:
-            entries.append(element)
-            if open_count.get(tag):
-                close(tag)
-        stack[-1].children.append(element)
-        if not attributes.endswith("/"):
-            stack.append(element)
-            open_tags.append(tag)
-            open_count[tag] += 1
+            if entry_depth and entry_depth == len(stack) - 1:
+                close(stack[-1][0])  # the entry before has no end tag
+            if not entry_depth:
+                entries.append(element)
+                entry_depth = 0 if is_empty else len(stack)
+        stack[-1][1].children.append(element)
+        if not is_empty:
+            stack.append((tag, element))
+            open_tags[tag] += 1
     return root, entries
 
 

@@ -1,6 +1,7 @@
 """Sitemaps: lists of pages or of other sitemaps, as XML, text or a feed, with Google's news fields."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, tzinfo
 
 from newsfinder import limits
@@ -24,6 +25,8 @@ _PART = re.compile(
     rf"|</{_PREFIX}(image|video|pagemap)>|{COMMENT}|{CDATA}",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
+_EXTENSIONS = ("image:", "video:")
+_KEYWORDS = 30
 _LINE = re.compile(r"(?<![^\r\n])[ \t\ufeff]*+(https?://[^\s<>]++)[ \t]*+(?![^\r\n])", re.IGNORECASE)
 
 
@@ -40,7 +43,8 @@ def parse_sitemap(data: bytes, url: str, *, zone: tzinfo = UTC) -> Sitemap:
     root = next((found for found in _ROOT.finditer(document) if found[1]), None)
     name = root[1].lower() if root else ""
     if root and name in ("urlset", "sitemapindex", "url", "sitemap"):
-        return Sitemap(name.startswith("sitemap"), _xml_links(document, root.start(), url, zone))
+        links = [link for fields in _entries(document, root.start()) if (link := _link(fields, url, zone))]
+        return Sitemap(name.startswith("sitemap"), links)
     if not root and (links := _text_links(document)):
         return Sitemap(False, links)
     try:
@@ -62,27 +66,24 @@ def _text_links(document: str) -> list[Link]:
     return links
 
 
-def _xml_links(document: str, start: int, url: str, zone: tzinfo) -> list[Link]:
-    entries: list[dict[str, str]] = []
+def _entries(document: str, start: int) -> Iterator[dict[str, str]]:
+    """The source of each entry's fields, by name."""
+    count = 0
     fields: dict[str, str] = {}
     extension = ""  # "image:" within an <image>, whose <loc> and <title> are not the page's
     for found in _PART.finditer(document, start):
         prefix, field, value, whole, opened, closed = found.groups()
-        if field:
-            if whole:
-                fields.setdefault(
-                    (extension or (prefix if prefix in ("image:", "video:") else "")) + field.lower(), value
-                )
-        elif opened:
-            if opened.lower() in ("url", "sitemap") and prefix not in ("image:", "video:"):
-                entries.append(fields := {})
-                _check_count(len(entries))
-                extension = ""
-            else:
-                extension = f"{opened.lower()}:"
-        elif closed:
-            extension = ""
-    return [link for fields in entries if (link := _link(fields, url, zone))]
+        if whole:
+            owner = prefix if prefix in _EXTENSIONS else extension
+            fields.setdefault(owner + field.lower(), value)
+        elif opened and opened.lower() in ("url", "sitemap"):
+            if prefix not in _EXTENSIONS:
+                yield fields
+                count, fields, extension = count + 1, {}, ""
+                _check_count(count)
+        elif opened or closed:
+            extension = f"{opened.lower()}:" if opened else ""
+    yield fields
 
 
 def _link(fields: dict[str, str], base: str, zone: tzinfo) -> Link | None:
@@ -100,5 +101,5 @@ def _link(fields: dict[str, str], base: str, zone: tzinfo) -> Link | None:
     link.language = language_code(text.get("language", ""))
     link.image = absolute(text.get("image:loc", ""), base)
     if "keywords" in text:
-        link.categories = list(filter(None, map(str.strip, plain(text["keywords"]).split(","))))
+        link.categories = list(filter(None, map(plain, text["keywords"].split(",", _KEYWORDS)[:_KEYWORDS])))
     return link
