@@ -1,7 +1,8 @@
 """Which stories the site's lists show, and under what date."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Self
@@ -15,6 +16,9 @@ MAIN_FEED_SIZE = 30
 LATE_FOR = timedelta(hours=24)  # how long a story that was accepted late stays on the main feed
 LATE_OLDEST = timedelta(days=14)
 SUMMARY_CHARS = 400
+
+# Not the stop of an initial or of a short title: "J. Smith", "Gov. Lee".
+_FULL_STOP = re.compile(r"(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.[\"”’]?(?=\s+[^\sa-z\d(—–-])")
 
 
 class Policy(StrEnum):
@@ -67,3 +71,18 @@ def decide(article: Article, policy: Policy, now: datetime, since: datetime | No
     if reasons:
         return Decision("refused", listed, reasons)
     return Decision("accepted", now if policy is Policy.ACCEPT_IGNORING_DATE else listed)
+
+
+def as_listed(article: Article) -> Article:
+    """For the site's lists: no headline in capitals, and a long summary cut to its first sentence."""
+    title, summary = article.title, article.summary
+    if title and title.isupper():
+        title = re.sub(r"\w", lambda first: first[0].upper(), title.lower(), count=1)
+    if (
+        summary
+        and len(summary) > SUMMARY_CHARS
+        and (stop := _FULL_STOP.search(summary))
+        and stop.start() < SUMMARY_CHARS
+    ):
+        summary = summary[: stop.end()]
+    return replace(article, title=title, summary=summary)

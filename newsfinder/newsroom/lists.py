@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 
-from newsfinder.editorial.acceptance import FURTHEST_AHEAD, LATE_FOR, LATE_OLDEST, MAIN_FEED_SIZE
+from newsfinder.editorial.acceptance import FURTHEST_AHEAD, LATE_FOR, LATE_OLDEST, MAIN_FEED_SIZE, as_listed
 from newsfinder.editorial.records import Entry
 from newsfinder.editorial.tagging import Taxonomy
 from newsfinder.errors import InputError
@@ -22,7 +22,7 @@ class Page:
 
 
 def dressed(store: Store, entries: Iterable[Entry], query: Query) -> list[Entry]:
-    """With the other stations that carry each story, and the tags to show."""
+    """As the site shows them, with the other stations that carry each story, and the tags to show."""
     found = list(entries)
     taxonomy = Taxonomy(tags.every(store))
     own = tags.story_taggings(store, [entry.seq for entry in found])
@@ -32,7 +32,7 @@ def dressed(store: Store, entries: Iterable[Entry], query: Query) -> list[Entry]
         elsewhere = {copy.publisher_slug: copy for copy in copies[entry.article.story or ""]}
         elsewhere.pop(entry.publisher_slug or "", None)
         shown = taxonomy.shown(entry.article.tags, own[entry.seq])
-        return replace(entry, also_on=tuple(elsewhere.values()), shown_tags=shown)
+        return replace(entry, article=as_listed(entry.article), also_on=tuple(elsewhere.values()), shown_tags=shown)
 
     return [dress(entry) for entry in found]
 

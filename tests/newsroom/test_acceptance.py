@@ -167,3 +167,19 @@ def test_late_accepted_stories_follow_the_newest_thirty_for_a_day(town, room, ag
     town.now = now
     titles = [article.title for article in room.stories.main_feed()]
     assert titles == [f"Story {number}" for number in range(30, 0, -1)] + ["Late"] * shown
+
+
+@pytest.mark.parametrize(
+    ("summary", "shown"),
+    [
+        ("It rained. Then".ljust(400, "x"), None),
+        ("It rained. Then".ljust(401, "x"), "It rained."),
+        ("Gov. Lee spoke in the U.S. Senate. Then".ljust(401, "x"), "Gov. Lee spoke in the U.S. Senate."),
+        ("x" * 400 + ". Then", None),
+    ],
+)
+def test_lists_tidy_what_the_store_keeps_as_it_came(town, room, summary, shown):
+    town.publish("‘BIG’ STORM HITS", summary=summary)
+    listed, kept = room.stories.main_feed()[0], next(room.stories.select())
+    assert (listed.title, listed.summary) == ("‘Big’ storm hits", shown or summary)
+    assert (kept.title, kept.summary) == ("‘BIG’ STORM HITS", summary)
