@@ -17,7 +17,7 @@ _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?:$|[?#/])", re.IGNOR
 _IMG = re.compile(r"<img\s[^<>]*+>", re.IGNORECASE)
 _SRC = re.compile(r"""\s(?:data-)?src\s*=\s*["']?(?!data:)([^"'\s>]+)""", re.IGNORECASE)
 _NO_PICTURE = re.compile(
-    r"""\b(?:width|height)=["']?\d\d?\b(?!%)|emoji|smilies|gravatar|feedburner|/~[rf]f?/|pixel|beacon|doubleclick""",
+    r"""\b(?:width|height)=["']?\d\d?\b(?!%)|emoji|smilies|gravatar|feedburner|/~[rf]f?/|pixel|beacon|\.gif\b""",
     re.IGNORECASE,
 )
 _BYLINE_CHARS = 500
