@@ -4,6 +4,7 @@ from functools import partial
 
 from newsfinder.crawl.discover import Discovery
 from newsfinder.crawl.download import download
+from newsfinder.crawl.recursion import recursive, recursive_sitemap
 from newsfinder.crawl.survey import Survey
 from newsfinder.crawl.visit import Crawler, Visit
 from newsfinder.discovery import coverage
@@ -30,11 +31,15 @@ async def discover(visit: Visit) -> None:
     visit.note(", ".join(kind.replace("_", " ") for kind in SOURCE_KINDS if kind in kinds))
 
 
+by_sitemaps = partial(by_sources, kinds=("news_sitemap", "sitemap"))
+
 CRAWLERS: dict[str, Crawler] = {
     "local": partial(by_sources, kinds=SOURCE_KINDS),
     "rss": partial(by_sources, kinds=("feed",)),
-    "sitemap": partial(by_sources, kinds=("news_sitemap", "sitemap")),
+    "sitemap": by_sitemaps,
     "homepage": partial(by_sources, kinds=LISTINGS),
+    "recursive": recursive,
+    "recursive_sitemap": partial(recursive_sitemap, read_sitemaps=by_sitemaps),
     "download": download,
     "discover": discover,
 }

@@ -167,6 +167,8 @@ class Reader:
             raise _unusable(response, error) from error
 
     def _from_urlset(self, source: Source, entries: list[Link], response: Response) -> Reading:
+        if self.visit.on_sitemap:
+            self.visit.on_sitemap(entries)
         is_news = bool(entries) and all(entry.published for entry in entries)
         if not source.parent and entries:
             source.kind = "news_sitemap" if is_news else "sitemap"

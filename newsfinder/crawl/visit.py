@@ -32,6 +32,7 @@ from newsfinder.crawl.report import Report
 from newsfinder.discovery import platforms
 from newsfinder.discovery.window import Window
 from newsfinder.errors import NewsfinderError
+from newsfinder.items import Link
 from newsfinder.parse.listing import is_empty_shell
 from newsfinder.parse.page import Page
 from newsfinder.store import sites
@@ -57,6 +58,9 @@ class Visit:
         self.complete = True  # nothing was left that a later visit should pick up
         self.answered = False
         self.notes: list[str] = []
+        # For a crawler that follows links: told of each page, with the address asked for, and of each sitemap.
+        self.on_page: Callable[[str, Page], None] | None = None
+        self.on_sitemap: Callable[[list[Link]], None] | None = None
 
     @property
     def rules_stamp(self) -> str:
@@ -85,7 +89,7 @@ class Visit:
             self.state.platform = platform.name
         return response
 
-    async def get_page(self, url: str, *, is_story: bool) -> tuple[Page, bytes]:
+    async def get_page(self, url: str, *, is_story: bool | None) -> tuple[Page, bytes]:
         need = "needs_browser" if is_story else "home_needs_browser"
         may_render = self.options.render or self.rules.render
         rendered = may_render and getattr(self.state, need)
@@ -99,6 +103,8 @@ class Visit:
                 raise NeedsBrowser("empty without JavaScript")
             response = await self.get(response.url, render=True)
             page = as_page(response)
+        if self.on_page:
+            self.on_page(url, page)
         return page, response.body
 
     async def run(self, crawlers: Mapping[str, Crawler]) -> Report:

@@ -28,6 +28,18 @@ class HomepageSpider(StationSpider):
     name = "homepage"
 
 
+class RecursiveSpider(StationSpider):
+    """Follows links from the homepage."""
+
+    name = "recursive"
+
+
+class RecursiveSitemapSpider(StationSpider):
+    """Follows links from every page of the sitemaps."""
+
+    name = "recursive_sitemap"
+
+
 class DownloadSpider(StationSpider):
     """Exactly the addresses given, without asking whether they are articles."""
 

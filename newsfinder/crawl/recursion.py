@@ -1,0 +1,249 @@
+"""Follows a site's links, from its homepage or its sitemaps. Each page is fetched once, for its story and its links."""
+
+import asyncio
+from collections import deque
+from dataclasses import replace
+
+from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.failures import CutShort, FetchError, Gone, Unreachable
+from newsfinder.crawl.harvest import FAILURES_IN_A_ROW, Harvest, Outcome
+from newsfinder.crawl.home import listing_of, open_home, root_of
+from newsfinder.crawl.visit import Crawler, Visit
+from newsfinder.discovery import trails
+from newsfinder.discovery.leads import Lead, story_anchors
+from newsfinder.discovery.novelty import Seen, Verdict
+from newsfinder.discovery.state import Source
+from newsfinder.discovery.trails import Step
+from newsfinder.heuristics.page import Context, looks_like_article
+from newsfinder.heuristics.url_rank import rank_url
+from newsfinder.items import Link
+from newsfinder.parse.kinds import kind_of_url
+from newsfinder.parse.listing import Listing
+from newsfinder.parse.page import Page
+from newsfinder.store import links
+from newsfinder.store.frontier import Frontier
+from newsfinder.urls import clean_url, url_key, within
+
+BATCH = 50
+CREDITED = 3  # a story speaks for this many of the pages that led to it, such as an archive's day, month and year
+
+
+async def recursive(visit: Visit) -> None:
+    walk = Walk(visit)
+    walk.start_from(await open_home(visit))
+    await walk.run()
+
+
+async def recursive_sitemap(visit: Visit, read_sitemaps: Crawler) -> None:
+    walk = Walk(visit)
+    visit.on_page, visit.on_sitemap = walk.follow_page, walk.follow_sitemap
+    try:
+        await read_sitemaps(visit)
+    finally:
+        visit.on_page = visit.on_sitemap = None
+    walk.frontier.add([Step(visit.station.url, trails.Turn.MENU)])
+    await walk.run()
+
+
+class Walk:
+    def __init__(self, visit: Visit) -> None:
+        self.visit, self.store, self.window, options = visit, visit.store, visit.window, visit.options
+        # A window moves on, and is soon walked. So is a site up to a limit, whose newest stories are wanted.
+        self.whole = self.window.lifted and not options.limit
+        asked_for = f"{visit.crawler} {'all' if self.whole else 'part'} {','.join(sorted(options.kinds))}"
+        self.frontier = Frontier(self.store, visit.station.key, asked_for, self.window.now, resumes=self.whole)
+        self.harvest, self.source = Harvest(visit), Source(visit.station.url, "link")
+        self._pages: dict[str, Page] = {}  # just fetched, by the address that was asked for
+        self._failures = 0
+        self._stories_lie_outside = False
+
+    def start_from(self, home: Listing) -> None:
+        # Some stations are a section whose stories lie elsewhere on the host.
+        self._stories_lie_outside = not story_anchors(home, self.visit.is_own)
+        self._follow(home, is_story=False)
+        self.frontier.close(url_key(home.url))
+
+    def follow_page(self, url: str, page: Page) -> None:
+        with self.store.write():
+            self._follow(self._listing(page), is_story=url != self.visit.station.url)
+            self.frontier.close(url_key(url))
+
+    def follow_sitemap(self, entries: list[Link]) -> None:
+        window = self.window
+        with self.store.write():
+            for entry in entries:
+                if not (url := clean_url(entry.url)):
+                    continue
+                dated = window.latest(entry.published or entry.modified, day_only=entry.day_only)
+                step = trails.step_from_sitemap(url, window) if self._is_wanted(url) else None
+                if dated and window.is_old(dated):
+                    if not step:  # a section's date often stays behind its stories
+                        self.frontier.close(url_key(url))
+                elif step:
+                    self.frontier.add([step])
+
+    async def run(self) -> None:
+        visit, harvest = self.visit, self.harvest
+        visit.on_page = self._pages.__setitem__
+        try:
+            while self._goes_on and (steps := self.frontier.waiting(BATCH)):
+                # Whether a list is worth another page shows only once its stories have been tried.
+                alike = [step for step in steps if step.turn == steps[0].turn] if steps[0].is_likely else steps[:1]
+                await self._take_all(deque(alike))
+        finally:
+            visit.on_page = None
+        if harvest.cut_short:
+            raise harvest.cut_short
+        if harvest.pages_refused:
+            visit.note("refuses its pages")
+        else:
+            self.frontier.end()
+
+    @property
+    def _goes_on(self) -> bool:
+        return self.harvest.may_fetch and not self.visit.output.full
+
+    async def _take_all(self, steps: deque[Step]) -> None:
+        async def work() -> None:
+            while steps and self._goes_on:
+                await self._take(steps.popleft())
+                await asyncio.sleep(0)  # what is settled from memory never waits, and other stations would
+
+        workers = [asyncio.ensure_future(work()) for _ in range(self.visit.crawl.fetcher.pacing.at_once)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+
+    async def _take(self, step: Step) -> None:
+        frontier, key = self.frontier, url_key(step.url)
+        if not frontier.is_waiting(key):  # another address has just led to it
+            return
+        if step.lane and frontier.trail(step.lane)[0] >= step.tolerance:
+            frontier.drop(key)
+        elif not step.is_likely and (spent := self._spent_trail(step)):
+            frontier.park(key, spent)
+        else:
+            outcome, page = await self._read(step)
+            with self.store.write():
+                self._settle(step, outcome, page)
+
+    def _spent_trail(self, step: Step) -> str | None:
+        allowed = trails.allowances(step, self.window)
+        return next((name for name in allowed if self.frontier.trail(name)[0] >= allowed[name]), None)
+
+    async def _read(self, step: Step) -> tuple[Outcome, Page | None]:
+        lead = Lead(Link(step.url), rank_url(step.url, step.text), step.text, bool(step.vouched))
+        seen, page = links.get(self.store, url_key(step.url)), None
+        if step.is_likely or (seen and (seen.dated or seen.story_id)):
+            outcome = await self.harvest.take(lead, self.source, sure=bool(step.vouched))
+            page = self._pages.pop(step.url, None)
+            if not page and seen and self._has_unread_links(seen) and (fetched := await self._fetch(step.url)):
+                page = fetched[0]
+        elif fetched := await self._fetch(step.url):
+            page = fetched[0]
+            outcome = await self.harvest.take_page(Candidate(self.visit, lead, self.source, *fetched))
+        else:
+            outcome = Outcome.SKIPPED
+        return outcome, page
+
+    def _has_unread_links(self, seen: Seen) -> bool:
+        """A list changes. A story does not, but one that another crawl stored may be the only way to older ones."""
+        if seen.verdict is not Verdict.STORY:
+            return seen.verdict is Verdict.OTHER
+        return self.whole and not self.frontier.ended_before and seen.seen_at < self.frontier.started_at
+
+    async def _fetch(self, url: str) -> tuple[Page, bytes] | None:
+        """A login page that refuses us, or a widget that needs a browser, says nothing of the site's stories."""
+        try:
+            fetched = await self.visit.get_page(url, is_story=None)
+        except CutShort as error:
+            self.harvest.cut_short = error
+        except Unreachable as error:
+            self._failures += 1
+            if self._failures >= FAILURES_IN_A_ROW and self.visit.crawl.fetcher.last_answer_at < error.since:
+                self.harvest.cut_short = CutShort(f"its pages fail ({error})")
+        except FetchError:
+            pass
+        else:
+            self._failures = 0
+            del self._pages[url]
+            return fetched
+        return None
+
+    def _settle(self, step: Step, outcome: Outcome, page: Page | None) -> None:
+        frontier, key = self.frontier, url_key(step.url)
+        if outcome is Outcome.SKIPPED and not page:
+            frontier.postpone(key)
+            if not step.is_likely:
+                frontier.charge(trails.trails_of(step.url), 1)
+            return
+        frontier.close(key)
+        listing = self._listing(page) if page else None
+        if page:
+            frontier.close(url_key(page.url))
+        if self._is_find(key, outcome, page):
+            self._credit(step)
+            if listing:
+                self._follow(listing, is_story=True)
+            return
+        is_old = outcome in (Outcome.OLD, Outcome.KNOWN_OLD)
+        if step.lane and outcome is not Outcome.KNOWN:
+            frontier.charge([step.lane], 1)
+        if listing and not is_old and not (step.is_likely and self._spent_trail(step)):
+            self._follow(listing, is_story=step.is_likely and not self.window.lifted)
+        if not step.is_likely or (listing and self.window.lifted):
+            self._charge(step, None if is_old else listing)
+
+    def _is_find(self, key: str, outcome: Outcome, page: Page | None) -> bool:
+        """A story counts once, however many addresses it has. So does one that only the site's date filter refused."""
+        if outcome in (Outcome.NEW, Outcome.KNOWN):
+            seen = links.get(self.store, key)
+            return self.frontier.close(f"story {seen and seen.story_id}")
+        dates = self.visit.rules.dates
+        if not page or not dates.end or outcome is not Outcome.IN_VAIN:
+            return False
+        return looks_like_article(page, Context(self.visit.station.url))
+
+    def _credit(self, step: Step) -> None:
+        urls = [step.url, step.via]
+        while len(urls) <= CREDITED and urls[-1]:
+            urls.append(self.frontier.via(url_key(urls[-1])))
+        names = {name for url in filter(None, urls) for name in trails.trails_of(url)}
+        self.frontier.clear_trails(names | {step.lane or ""})
+
+    def _charge(self, step: Step, listing: Listing | None) -> None:
+        names, anchors = trails.trails_of(step.url), listing.anchors if listing else []
+        known = (links.get(self.store, url_key(a.url)) for a in anchors if not (a.in_margin or a.in_menu))
+        fresh = (seen for seen in known if seen and not (seen.dated and self.window.is_old(seen.dated)))
+        shown = trails.fingerprint({seen.story_id for seen in fresh if seen.story_id})
+        cost = trails.cost(shown, self.frontier.trail(names[1])[1], has_older=bool(listing and listing.older))
+        self.frontier.charge(names, cost, shown)
+
+    def _follow(self, listing: Listing, *, is_story: bool) -> None:
+        visit = self.visit
+        if is_story:  # its menus and sidebars are those of every other page, and need not be ranked again
+            unmet = [anchor for anchor in listing.anchors if not self.frontier.has(url_key(anchor.url))]
+            listing = replace(listing, anchors=unmet)
+        if not within(root_of(visit.station.url), listing.url, subdomains=True):
+            return
+        wider = self._stories_lie_outside and not is_story and visit.is_own(listing.url)
+        is_wanted = self._is_on_host if wider else self._is_wanted
+        is_start = url_key(listing.url) == url_key(visit.station.url)
+        steps = trails.steps_from(listing, self.window, is_wanted, is_story=is_story, is_start=is_start)
+        self.frontier.add(step for step in steps if step.is_likely or visit.is_own(step.url))
+
+    def _listing(self, page: Page) -> Listing:
+        try:
+            return listing_of(page)
+        except Gone:
+            return Listing(page.url, [], [], None)
+
+    def _is_wanted(self, url: str) -> bool:
+        return self.visit.is_own(url) and self._is_on_host(url)
+
+    def _is_on_host(self, url: str) -> bool:
+        visit = self.visit
+        on_host = within(root_of(visit.station.url), url, subdomains=True) and visit.rules.follows(url)
+        return on_host and kind_of_url(url) in visit.options.kinds | {"article"}
