@@ -58,7 +58,7 @@ def _sources(report: Health) -> str:
 
 
 def _why(report: Health) -> str:
-    return "; ".join(filter(None, (report.reason, report.retry_at and f"next try {_time(report.retry_at)}")))
+    return "; ".join(filter(None, (report.reason, f"next try {_time(report.retry_at)}" if report.retry_at else None)))
 
 
 def _time(moment: datetime | None) -> str:

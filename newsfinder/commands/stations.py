@@ -1,4 +1,5 @@
 import argparse
+import io
 import sys
 from collections import Counter
 from pathlib import Path
@@ -86,6 +87,8 @@ class Command(BaseCommand):
             opts.place = " ".join(opts.words)
         if opts.action == "discover":
             return self._discover(opts)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         with Store() as store:
             return _ACTIONS[opts.action](store, opts)
 
@@ -155,12 +158,22 @@ def _near(store: "Store", opts: argparse.Namespace) -> None:
     print(*(map(station_json, found) if opts.json else station_table(found)), sep="\n")
 
 
+def _look_for(store: "Store", urls: list[str]) -> None:
+    """Before a station is called unknown, the public lists get their chance."""
+    from newsfinder.directory import layers, select
+
+    if not all(select.is_listed(store, url) for url in urls):
+        layers.load_public(store, say)
+
+
 def _add(store: "Store", opts: argparse.Namespace) -> None:
     from newsfinder.cli.station_lists import town_of
     from newsfinder.directory.editing import add_station
     from newsfinder.geo.coordinates import slip
 
     place = _centre(store, opts)
+    if not place:
+        _look_for(store, [opts.url])
     details = {name: getattr(opts, name) for name in ("name", "parent", "kind", "timezone")}
     with store.write():
         station = add_station(store, opts.url, place=place, feeds=opts.feed, sitemaps=opts.sitemap, **details)
@@ -172,10 +185,9 @@ def _add(store: "Store", opts: argparse.Namespace) -> None:
 
 
 def _remove(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.directory import editing, layers, select
+    from newsfinder.directory import editing
 
-    if not all(select.is_listed(store, url) for url in opts.urls):
-        layers.load_public(store, say)
+    _look_for(store, opts.urls)
     with store.write():
         removed = [editing.remove_station(store, url) for url in opts.urls]
     for station in removed:
@@ -186,7 +198,7 @@ def _import(store: "Store", opts: argparse.Namespace) -> None:
     from newsfinder.directory.importing import import_file
 
     place = _centre(store, opts)
-    done = import_file(store, opts.file, place)
+    done = import_file(store, opts.file, place, report=say)
     sources = f" and {_count(done.sources, 'source')}" if done.sources else ""
     say(f"Imported {_count(done.stations, 'station')} ({done.new:,} new){sources}.")
     if place:

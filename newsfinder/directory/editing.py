@@ -6,7 +6,7 @@ from dataclasses import replace
 from newsfinder.directory import layers
 from newsfinder.directory.identity import outlet_key, parse_kind
 from newsfinder.directory.select import KeyFinder, healed
-from newsfinder.directory.station_file import fill_zone
+from newsfinder.directory.station_file import fill_zone, one_line
 from newsfinder.errors import InputError
 from newsfinder.geo.places import Place
 from newsfinder.geo.timezones import parse_zone
@@ -28,7 +28,7 @@ def add_station(
     sitemaps: Iterable[str] = (),
 ) -> Station:
     """Adds a station, changes one, or brings back a removed one. What is not given stays as the directory has it."""
-    station = Station(typed_url(url), _one_line(name), _one_line(parent) or None)
+    station = Station(typed_url(url), one_line(name), one_line(parent) or None)
     station.kind = parse_kind(kind) if kind else None
     station.timezone = parse_zone(timezone) if timezone else None
     if place:
@@ -41,6 +41,8 @@ def add_station(
             sites.add_source(store, saved.key, *source)
         # The user knows better than past failures: the next crawl tries this address. A site's own "wait" still holds.
         state = sites.load(store, saved.key)
+        if state.home:
+            stations.restore(store, outlet_key(state.home))
         if state.status in ("dead", "parked"):
             sites.save(store, replace(state, home=None, status="new", reason=None, failures=0, retry_at=None))
     return saved
@@ -88,7 +90,3 @@ def _instead(store: Store, host: str) -> str:
     if others:
         return f"on that host are {', '.join(others[:8])}{' and more' * (len(others) > 8)}"
     return "`newsfinder stations near PLACE` shows the addresses"
-
-
-def _one_line(text: str | None) -> str:
-    return " ".join((text or "").encode(errors="replace").decode().split())

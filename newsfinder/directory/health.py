@@ -56,7 +56,10 @@ def assess(station: Station, site: SiteState, now: datetime) -> Health:
             reasons.append(silence)
     reason = "; ".join(dict.fromkeys(filter(None, reasons))) or None
     retry_at = site.retry_at if site.retry_at and site.retry_at > now else None
-    return Health(station, state, reason, site.sources, site.last_story_at, site.visited_at, retry_at)
+    # Before any story is stored, as after `stations discover`, the feeds have already told when the last one was.
+    in_feeds = (source.newest for source in site.sources if source.kind in ("feed", "news_sitemap"))
+    last_story = site.last_story_at or max(filter(None, in_feeds), default=None)
+    return Health(station, state, reason, site.sources, last_story, site.visited_at, retry_at)
 
 
 def _silence(site: SiteState) -> str | None:

@@ -14,7 +14,7 @@ _FRONT = re.compile(
 _KIND_NAMES = {kind: kind for kind in STATION_KINDS} | {
     "television": "tv", "tv station": "tv", "paper": "newspaper", "newspapers": "newspaper", "print": "newspaper",
     "daily": "newspaper", "weekly": "newspaper", "online": "digital", "web": "digital", "blog": "digital",
-    "student": "college",
+    "magazine": "newspaper", "website": "digital", "newsletter": "digital", "student": "college",
 }  # fmt: skip
 
 

@@ -33,17 +33,20 @@ class Imported:
     unplaced: int = 0  # no radius reaches these
 
 
-def import_file(store: Store, path: Path, place: Place | None = None) -> Imported:
+def import_file(store: Store, path: Path, place: Place | None = None, *, report: layers.Report) -> Imported:
     """`place` is for stations that neither the file nor the directory places."""
     entries = _read(path)
     layers.load_shipped(store)
-    result = Imported()
+    keys, result = KeyFinder(store), Imported()
+    if any(station.latitude is None and not keys.enclosing(station.url) for station, _ in entries):
+        layers.load_public(store, report)
     with store.write():
-        keys = KeyFinder(store)
         rows: dict[str, list[Station]] = defaultdict(list)
         sources: dict[str, Sources] = defaultdict(list)
         for station, found in entries:
             key = keys.of(outlet_key(station.url))
+            if station.latitude is None and any(kind == "feed" for _, kind in found):
+                key = keys.enclosing(station.url) or key  # a section's feed names the section as its site
             rows[key].append(station)
             sources[key] += found
         for key, points in rows.items():

@@ -24,7 +24,11 @@ FIRST_PAUSE = timedelta(hours=6)
 LONGEST_PAUSE = timedelta(days=30)
 
 
-def load_shipped(store: Store, report: Report = lambda _: None) -> None:
+def _silent(_: str) -> None:
+    pass
+
+
+def load_shipped(store: Store, report: Report = _silent) -> None:
     """Reads data/stations.csv if it is not the file that was read last."""
     path = paths.shipped("data/stations.csv")
     version = sha256(read_bytes(path)).hexdigest()
@@ -71,6 +75,8 @@ def _refresh(store: Store, report: Report, *, again: bool) -> bool:
     folder, last = store.path.with_name("lists"), stations.loaded(store, Layer.PUBLIC)
     files = download.kept(folder)
     wanted = [source for source in download.LISTS if again or source.name not in files]
+    if last.failures and "main" in files and not again:
+        report = _silent  # the user has been told, and lacks little
     if wanted:
         megabytes = sum(source.size for source in wanted) / 1e6
         report(f"Downloading the public lists of outlets ({megabytes:.1f} MB): {', '.join(s.title for s in wanted)}")

@@ -15,7 +15,7 @@ from newsfinder.geo.distance import miles_between
 from newsfinder.geo.names import state_code
 from newsfinder.geo.places import SAME_PLACE_MILES, Place
 from newsfinder.settings import USER_AGENT
-from newsfinder.urls import typed_url
+from newsfinder.urls import clean_url
 
 PUBLIC_SERVER = "https://nominatim.openstreetmap.org"
 GAP_SECONDS = 1.0
@@ -35,7 +35,9 @@ def search(text: str) -> list[Place]:
     from geopy.adapters import URLLibAdapter
     from geopy.geocoders import Nominatim
 
-    server = urlsplit(typed_url(os.environ.get("NEWSFINDER_NOMINATIM_URL") or PUBLIC_SERVER))
+    server = urlsplit(clean_url(os.environ.get("NEWSFINDER_NOMINATIM_URL") or PUBLIC_SERVER) or "")
+    if not server.netloc:
+        raise GeocoderError("NEWSFINDER_NOMINATIM_URL is not an address such as http://localhost:8080")
     geocoder = Nominatim(
         user_agent=USER_AGENT,
         scheme=server.scheme,
@@ -43,7 +45,7 @@ def search(text: str) -> list[Place]:
         timeout=TIMEOUT_SECONDS,
         adapter_factory=URLLibAdapter,
     )
-    with _turn() as pause:
+    with _turn(server.netloc) as pause:
         try:
             if osm_id := _OSM_ID.fullmatch(text):  # geopy has no call for /lookup
                 query = urlencode({"osm_ids": osm_id[1].upper(), "format": "json", "addressdetails": 1})
@@ -61,11 +63,12 @@ def search(text: str) -> list[Place]:
 
 
 @contextmanager
-def _turn() -> Iterator[list[float]]:
+def _turn(server: str) -> Iterator[list[float]]:
     """Holds the one turn that all threads and processes share. The longest pause in the list follows it."""
     from filelock import FileLock, Timeout
 
-    stamp = paths.home() / "nominatim.turn"  # its modification time is when the next request may go out
+    # The file's modification time is when the next request may go out.
+    stamp = paths.home() / f"{server.replace(':', '_')}.turn"
     pause = [GAP_SECONDS]
     try:
         with FileLock(stamp.with_suffix(".lock"), timeout=3 * TIMEOUT_SECONDS):

@@ -53,16 +53,13 @@ def _has_newsroom(row: Mapping[str, Any], key: str) -> bool:
 
 
 def forget_copied_formats(rows: Iterable[dict[str, Any]]) -> None:
-    """The lists gave each town's radio stations the frequency and format of the first in the alphabet."""
-    towns = defaultdict(list)
+    """`rows` are of one town. The lists gave its radio stations the frequency and format of the first by name."""
+    groups = defaultdict(list)
     for row in rows:
         if row["media-class"] == "radio":
-            dial = _DIAL.search(row["name"])
-            towns[row["city-county-lat"], row["city-county-long"], dial and dial[0], row.get("media-subclass")].append(
-                row
-            )
-    for (*_, dial, _), group in towns.items():
-        digits = re.sub(r"\D", "", dial or "")
+            groups["".join(_DIAL.findall(row["name"])), row.get("media-subclass")].append(row)
+    for (dial, _), group in groups.items():
+        digits = re.sub(r"\D", "", dial)
         for row in sorted(group, key=lambda row: row["name"])[1:]:
             if not (digits and digits in row["website"]):
                 row["name"], row["media-subclass"] = _DIAL.sub("", row["name"]), ""

@@ -153,6 +153,9 @@ def _stations(listed: list[_Entry]) -> Iterator[Station]:
     name = " ".join(first.name.split())
     with suppress(UnicodeError):  # UTF-8 that was once read as Latin-1
         name = name.encode("latin-1").decode()
-    for town in {entry.town[:2]: entry.town for entry in listed}.values():
+    served: dict[tuple[float, float], Town] = {}
+    for entry in listed:
+        served.setdefault((entry.town.latitude, entry.town.longitude), entry.town)
+    for town in served.values():
         where = town.name, town.state, town.latitude, town.longitude
         yield Station(first.url, name, owner, *where, CLAIMS[first.claim], town.timezone, key=first.key)

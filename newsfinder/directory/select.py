@@ -70,18 +70,18 @@ def listed(store: Store, centre: Place | None, radius: float, kinds: frozenset[s
         points = stations.points_in(store, bounding_box(centre.latitude, centre.longitude, radius))
     else:
         points = stations.every_point(store)
-    return healed(store, _in_range(points, centre, radius, kinds))
+    found = healed(store, _in_range(points, centre, radius, kinds))
+    if removed := stations.removed(store):  # a removed site does not come back by way of another entry's redirect
+        moves = stations.moves(store)
+        return [one for one in found if one.key not in moves or outlet_key(one.url) not in removed]
+    return found
 
 
 def station_for(store: Store, url: str) -> Station:
     """The station whose site `url` is on, at its present address, or else a bare one for `url`. Downloads nothing."""
     layers.load_shipped(store)
-    keys = KeyFinder(store)
-    path = outlet_key(url).split("/")
-    for length in range(len(path), 0, -1):
-        if points := stations.points_of(store, keys.of("/".join(path[:length]))):
-            return healed(store, points[:1])[0]
-    return Station(url)
+    key = KeyFinder(store).enclosing(url)
+    return healed(store, stations.points_of(store, key)[:1])[0] if key else Station(url)
 
 
 def is_listed(store: Store, url: str) -> bool:
@@ -106,6 +106,12 @@ class KeyFinder:
             if key and stations.points_of(self._store, key):
                 return key
         return outlet
+
+    def enclosing(self, url: str) -> str | None:
+        """The listed station with the longest path that `url` lies under."""
+        path = outlet_key(url).split("/")
+        keys = (self.of("/".join(path[:length])) for length in range(len(path), 0, -1))
+        return next((key for key in keys if stations.points_of(self._store, key)), None)
 
 
 def healed(store: Store, found: list[Station]) -> list[Station]:

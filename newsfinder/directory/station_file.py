@@ -1,5 +1,6 @@
 """The stations CSV."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,6 +25,8 @@ COLUMNS = {
     "kind": ("station kind",),
     "timezone": ("tz",),
 }
+_IN_STATE_MILES = 100
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def read_stations(path: Path, on_error: Callable[[InputError], None], *, need_place: bool) -> list[Station]:
@@ -38,7 +41,8 @@ def read_stations(path: Path, on_error: Callable[[InputError], None], *, need_pl
 
 
 def from_row(row: Row, *, need_place: bool) -> Station:
-    station = Station(row.url(), row["name"], row["parent"] or None, row["city"] or None, row["state"] or None)
+    name, parent, city, state = (one_line(row[column]) for column in ("name", "parent", "city", "state"))
+    station = Station(row.url(), name, parent or None, city or None, state or None)
     try:
         station.kind = parse_kind(row["kind"]) if row["kind"] else None
         station.timezone = parse_zone(row["timezone"]) if row["timezone"] else None
@@ -50,6 +54,11 @@ def from_row(row: Row, *, need_place: bool) -> Station:
     return station
 
 
+def one_line(text: str | None) -> str:
+    """Without the control characters and colour codes that would act on a terminal."""
+    return " ".join(_CONTROLS.sub(" ", text or "").split())
+
+
 def _place(station: Station, lat: str, lon: str) -> None:
     if bool(lat) != bool(lon):
         raise InputError(f"{'longitude' if lat else 'latitude'} is empty; give both coordinates or neither")
@@ -58,13 +67,14 @@ def _place(station: Station, lat: str, lon: str) -> None:
         if state and (hint := slip(*point, state)):
             raise InputError(f"latitude {point[0]:g}, longitude {point[1]:g} is not in {state}; {hint}")
         station.latitude, station.longitude = point
+        if state and state != station.state and towns.nearest(*point, _IN_STATE_MILES, state):  # Georgia may be abroad
+            station.state = state
     elif station.city:
         name = ", ".join(filter(None, (station.city, station.state)))
         if not (place := look_up(name)):
             raise InputError(f"{name[:80]!r} is not a US town that is known offline; give its latitude and longitude")
         station.latitude, station.longitude = place.latitude, place.longitude
-        if not station.state:
-            station.city, station.state = place.city, place.state
+        station.city, station.state = station.city if station.state else place.city, place.state
 
 
 def fill_zone(station: Station) -> None:

@@ -5,7 +5,7 @@ import re
 from newsfinder.errors import InputError
 from newsfinder.geo import towns
 
-_DEGREES = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:E-\d+)?)\s*°?\s*([NSEW]?)")
+_DEGREES = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:E[+-]\d\d?)?)\s*°?\s*([NSEW]?)")
 _PAIR = re.compile(r"\(?([+\-−]?[\d.]+\s*°?\s*[NS]?)\s*[,;\s]\s*([+\-−]?[\d.]+\s*°?\s*[EW]?)\)?", re.IGNORECASE)
 _IN_THE_US_MILES = 30
 

@@ -1,6 +1,7 @@
 """Places by name or ZIP code, offline."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -18,9 +19,10 @@ _CITY_SIZE = 4  # ZIP codes: a town with this many outweighs a namesake that has
 _OUTWEIGHS = 7  # and any town outweighs one with a seventh of its ZIP codes
 
 _COUNTRY = re.compile(r"[\s,]+(?:u\.?s\.?(?:a\.?)?|united states(?: of america)?)$", re.IGNORECASE)
-_ZIP = re.compile(r"(?:(\D*?)[\s,]+)?(\d{5})(?:[- ]?\d{4})?")
+_ZIP = re.compile(r"(?:(\D*?)[\s,]+)?(\d{5})(?:[- ]?\d{4})?", re.ASCII)
 _NICKNAMES = {
-    "nyc": "New York, NY", "newyorkcity": "New York, NY", "newyork": "New York, NY", "thebronx": "Bronx, NY",
+    "nyc": "New York, NY", "newyorkcity": "New York, NY", "newyork": "New York, NY",
+    "newyorkcityny": "New York, NY", "nycny": "New York, NY", "thebronx": "Bronx, NY",
     "manhattan": "New York, NY",
     "la": "Los Angeles, CA", "sf": "San Francisco, CA", "philly": "Philadelphia, PA",
     "dc": "Washington, DC", "districtofcolumbia": "Washington, DC",
@@ -66,7 +68,7 @@ def town_in(name: str, state: str) -> Town | None:
 
 def look_up(text: str) -> Place | None:
     """The US town or ZIP code that `text` names, or None. AmbiguousPlace where several towns have a claim."""
-    text = _COUNTRY.sub("", text.strip(" ,.\"'“”"))
+    text = _COUNTRY.sub("", unicodedata.normalize("NFKC", text).strip(" ,.\"'“”"))
     if found := _ZIP.fullmatch(text):
         return _zip_code(found[2], found[1] or "")
     text = _NICKNAMES.get(town_key(text), text)
@@ -116,7 +118,7 @@ def _zip_code(code: str, before: str) -> Place | None:
     """`before` is the town or state ahead of the code. If it does not fit, the code may be another country's."""
     import zipcodes
 
-    for found in zipcodes.matching(code):
+    for found in zipcodes.matching(code):  # type: ignore[no-untyped-call]
         fits = not before or state_code(before) == found["state"] or town_key(before) == town_key(found["city"])
         if (fits or any(state == found["state"] for _, state in _splits(before))) and float(found["lat"] or 0):
             town = town_in(found["city"], found["state"])

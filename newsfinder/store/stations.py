@@ -28,14 +28,16 @@ class Loaded:
 
 # A station has the points of its first layer. A shipped one also keeps the public lists' points in the other towns
 # of its region: those close by are its own town again, and those far away belong to a chain or are mistakes.
+# A user's entry without a place takes any that the others have, or come to have.
 _POINTS = f"""
-    SELECT first.url, first.name, first.parent, point.city, point.state, point.latitude, point.longitude, first.kind,
-        point.timezone, NULL, point.key
+    SELECT first.url, CASE first.name WHEN first.key THEN point.name ELSE first.name END, first.parent, point.city,
+        point.state, point.latitude, point.longitude, first.kind, point.timezone, NULL, point.key
     FROM listings AS point
     CROSS JOIN listings AS first
         ON first.rowid = (SELECT rowid FROM listings WHERE key = point.key ORDER BY layer, rowid LIMIT 1)
     WHERE (
-        point.layer = first.layer OR first.layer = {Layer.SHIPPED} AND point.city IS NOT first.city
+        point.layer = first.layer OR first.latitude IS NULL
+        OR first.layer = {Layer.SHIPPED} AND point.city IS NOT first.city
         AND max(abs(point.latitude - first.latitude), abs(point.longitude - first.longitude) * 0.75) BETWEEN 0.1 AND 3
     )
 """
@@ -43,7 +45,9 @@ _NOT_REMOVED = "point.key NOT IN (SELECT key FROM removed_stations)"
 
 
 def _points(store: Store, condition: str, parameters: Parameters = ()) -> list[Station]:
-    rows = store.rows(f"{_POINTS} AND {condition} ORDER BY point.layer, point.rowid", parameters)
+    rows = store.rows(
+        f"{_POINTS} AND {condition} ORDER BY point.latitude IS NULL, point.layer, point.rowid", parameters
+    )
     return [Station(*row) for row in rows]
 
 
@@ -135,12 +139,12 @@ def removed(store: Store) -> set[str]:
 
 def moves(store: Store) -> dict[str, str]:
     """Station key -> the address that crawls found it at."""
-    return {key: home for key, home in store.rows("SELECT key, home FROM sites WHERE home IS NOT NULL")}
+    return {row["key"]: row["home"] for row in store.rows("SELECT key, home FROM sites WHERE home IS NOT NULL")}
 
 
 def twins(store: Store) -> dict[str, str]:
     """Station key -> the key of the entry that crawls found to be the same site."""
-    return {key: twin for key, twin in store.rows("SELECT key, same_as FROM sites WHERE same_as != key")}
+    return {row["key"]: row["same_as"] for row in store.rows("SELECT key, same_as FROM sites WHERE same_as != key")}
 
 
 def visited(store: Store) -> list[str]:
