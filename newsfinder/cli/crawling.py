@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from scrapy import signals
-from scrapy.commands import ScrapyCommand
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 from scrapy.spiderloader import get_spider_loader
 
-from newsfinder.cli.base import INTERRUPTED, say
+from newsfinder.cli.base import INTERRUPTED, BaseCommand, say
 from newsfinder.cli.progress import Tally
 from newsfinder.crawl.plan import Plan, make_plan
 from newsfinder.crawl.report import station_done
@@ -22,9 +21,8 @@ from newsfinder.spiders.single import SinglePage
 from newsfinder.store import Store
 
 
-def run_spider(command: ScrapyCommand, spider: str, arguments: dict[str, str]) -> int:
+def run_spider(command: BaseCommand, spider: str, arguments: dict[str, str]) -> int:
     """Crawls with the progress bar and the closing table, and returns the exit status."""
-    assert command.settings
     loader = get_spider_loader(command.settings)
     if spider not in loader.list():
         raise InputError(f"unknown spider {spider!r}; {did_you_mean(spider, loader.list())}")
@@ -47,8 +45,8 @@ def plan_for(spider: str, arguments: dict[str, str]) -> Plan:
 
 
 def run_plan(settings: Settings, spider: str, plan: Plan, tally: Tally) -> int:
-    settings.setdict(plan.config.scrapy, priority="command")
-    process = _process(settings)
+    settings.setdict(plan.config.scrapy, priority="spider")
+    process = crawler_process(settings)
     crawler = process.create_crawler(spider)
     crawler.signals.connect(tally.story, signals.item_scraped)
     crawler.signals.connect(tally.station, station_done)
@@ -59,16 +57,15 @@ def run_plan(settings: Settings, spider: str, plan: Plan, tally: Tally) -> int:
 
 def run_alone(settings: Settings, spider: str | type[FetchingSpider], **arguments: Any) -> Crawler:
     """A spider that needs no plan, progress bar or table."""
-    process = _process(settings)
+    process = crawler_process(settings)
     crawler = process.create_crawler(spider)
     process.crawl(crawler, **arguments)
     process.start()
     return crawler
 
 
-def fetch_one(command: ScrapyCommand, url: str) -> tuple[bytes, str]:
+def fetch_one(command: BaseCommand, url: str) -> tuple[bytes, str]:
     """The body and the final address of one page, fetched with the crawl's manners."""
-    assert command.settings
     crawler = run_alone(command.settings, SinglePage, url=url)
     if _status(crawler):
         raise KeyboardInterrupt
@@ -76,7 +73,7 @@ def fetch_one(command: ScrapyCommand, url: str) -> tuple[bytes, str]:
     return crawler.spider.response.body, crawler.spider.response.url
 
 
-def _process(settings: Settings) -> AsyncCrawlerProcess:
+def crawler_process(settings: Settings) -> AsyncCrawlerProcess:
     with contextlib.suppress(ImportError, ValueError, OSError):
         import resource
 

@@ -14,6 +14,9 @@ from newsfinder.discovery.platforms import Platform
 from newsfinder.store import Store, manners
 
 SHORT_WAIT = 30  # seconds of Retry-After that are waited out
+# A request may reach its site later than it left, and so crowd those after it. Only its answer shows that it has
+# arrived, so each run of this many requests is also spaced from the answer to the one before the run.
+RUN, RUN_SPACINGS = 12, 11.25
 REMEMBERED_DELAY = 5  # a Crawl-delay from here on outlasts the start of the next run
 
 
@@ -44,6 +47,8 @@ class Budget:
     last_page_at: float = -math.inf  # Crawl-delay counts between requests other than for robots.txt
     held_until: float = -math.inf
     asked: int = 0
+    answered_at: list[float] = field(default_factory=list)  # of the last RUN requests
+    waiting: int = 0  # for an answer
     shared: "Budget | None" = None
     queue: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -56,9 +61,13 @@ class Budget:
                 raise CutShort(f"asked us to wait until {until.astimezone():%b %d %H:%M}", until)
             if self.crawl_delay > Patience.EARNED and not patience.lasts(delayed):
                 raise CutShort(f"cut short by its Crawl-delay of {self.crawl_delay:g} s")
-            if (wait := max(held, delayed, self.last_at + self.spacing - now)) <= 0:
+            if (wait := max(held, delayed, self.last_at + self.spacing - now, self._run_ends() - now)) <= 0:
                 return
             await asyncio.sleep(wait)
+
+    def _run_ends(self) -> float:
+        back = RUN - self.waiting
+        return self.answered_at[-back] + RUN_SPACINGS * self.spacing if 0 < back <= len(self.answered_at) else -math.inf
 
 
 class Pacing:
@@ -79,7 +88,7 @@ class Pacing:
         if platform and platform.shared_limit and self.spacing and not site.shared:
             site.shared = shared = self.budget(f"platform:{platform.name}")
             if site.asked:  # what it asked before it was recognised is paid back
-                shared.last_at = max(shared.last_at, site.last_at - shared.spacing) + site.asked * shared.spacing
+                shared.last_at = max(shared.last_at, monotonic() - shared.spacing) + site.asked * shared.spacing
 
     def hold(self, site: Budget, seconds: float, *, rate_limited: bool) -> None:
         for budget in filter(None, (site, site.shared if rate_limited else None)):
@@ -87,6 +96,11 @@ class Pacing:
                 budget.spacing = min(max(budget.spacing * 1.5, 0.25), 10)
             budget.held_until = max(budget.held_until, monotonic() + seconds)
             manners.hold(self.store, budget.name, clock.now() + timedelta(seconds=seconds))
+
+    def relax(self) -> None:
+        """Takes back one step of what rate limits have added to the spacing, for a process that runs for months."""
+        for budget in self._budgets.values():
+            budget.spacing = max(budget.spacing / 1.5, self.spacing)
 
     @asynccontextmanager
     async def turn(self, site: Budget, patience: Patience, *, is_robots: bool) -> AsyncIterator[None]:
@@ -100,7 +114,13 @@ class Pacing:
                 if not patience.lasts(0):
                     raise CutShort("cut short: it answers too slowly")
                 self._mark(site, is_robots=is_robots)
-            yield
+            try:
+                yield
+            finally:
+                site.waiting -= 1
+                site.answered_at = [*site.answered_at[1 - RUN :], monotonic()]
+                if not is_robots:
+                    site.last_page_at = monotonic()
 
     async def _shared_turn(self, site: Budget, shared: Budget, patience: Patience) -> None:
         began = monotonic()
@@ -115,9 +135,8 @@ class Pacing:
             self.queued_on_platforms -= 1
 
     def _mark(self, site: Budget, *, is_robots: bool) -> None:
-        site.asked += 1
-        site.last_at = monotonic()
-        if not is_robots:
-            site.last_page_at = site.last_at
+        site.asked, site.waiting = site.asked + 1, site.waiting + 1
+        if not is_robots:  # which is small and asked for once a day: the first page need not wait after it
+            site.last_at = site.last_page_at = monotonic()
             if site.crawl_delay >= REMEMBERED_DELAY:
                 manners.hold(self.store, site.name, clock.now() + timedelta(seconds=site.crawl_delay))

@@ -14,3 +14,4 @@ class Report:
     note: str  # why there are none, or fewer than there might be
     failed: bool = False
     unreachable: bool = False
+    complete: bool = True  # nothing was left that a later visit should pick up

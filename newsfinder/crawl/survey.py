@@ -7,13 +7,14 @@ from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, Re
 from newsfinder.crawl.harvest import Harvest
 from newsfinder.crawl.reader import Reader
 from newsfinder.crawl.visit import Visit
-from newsfinder.discovery import coverage
+from newsfinder.discovery import coverage, leads
 from newsfinder.discovery.leads import Reading
 from newsfinder.discovery.state import LISTINGS, SOURCE_KINDS, Source
 from newsfinder.parse.listing import Listing
 from newsfinder.urls import within
 
 OLDER_PAGES = 10  # of a list that is fresh to its end
+WITNESSES = 8  # stories that a homepage must show for its agreement with a feed to count
 RACE = timedelta(minutes=20)  # a story this new may simply have come out between two readings
 
 
@@ -27,17 +28,24 @@ class Survey:
         self.covered = False
         self.worked = False  # some source could be read
         self.failure: FetchError | None = None  # of the last source that could not
-        self.last = Reading()
+        self.first = self.last = Reading()  # of the source that was read last
         self._complete_from: datetime | None = None  # the sources read so far seem to list all that is newer
         self._listed: set[str] = set()
+        self._fresh: set[str] = set()
 
     async def refresh(self, sources: list[Source]) -> bool:
         """Cheapest first. False if a source has stopped working, so that they must be found again."""
-        intact = True
+        intact, has_gap = True, False
         for source in sorted(sources, key=lambda source: SOURCE_KINDS.index(source.kind)):
-            if (self.covered and not (source.needed or source.by_user)) or not self.is_of_use(source):
+            due = self.visit.due.get(source.url) if self.reader.resumes else None
+            if due is False and (self.covered or not has_gap):  # it stands as it was last read
+                self.covered, self.worked = self.covered or source.covers, True
                 continue
-            if await self.read(source) or not (error := self.failure):
+            if (self.covered and not (due or source.needed or source.by_user)) or not self.is_of_use(source):
+                continue
+            has_stories = await self.read(source)
+            has_gap |= bool(self.failure) or (not source.covers and coverage.is_current(source, self.window.now))
+            if has_stories or not (error := self.failure):
                 continue
             if (
                 isinstance(error, Unreachable)
@@ -50,6 +58,15 @@ class Survey:
             raise self.failure
         return intact
 
+    def is_borne_out_by(self, home: Listing | None) -> bool:
+        """Does a well-filled homepage show no story, but old ones, that the sources read so far lack?"""
+        if not home or not self.covered:
+            return False
+        front = leads.sort_listing(home, self.window, self.visit.is_own, read_before=False)
+        undated = (lead for lane in front.lanes if not lane.marginal for lead in lane.leads)
+        unknown = {lead.link.url for lead in (*front.sure, *undated)} - self._listed - self._fresh
+        return len(front.addresses) >= WITNESSES and not unknown
+
     def is_of_use(self, source: Source) -> bool:
         """Where no page may be fetched, only a source that gives headlines is."""
         return not self.harvest.pages_refused or source.kind in ("feed", "news_sitemap")
@@ -61,14 +78,16 @@ class Survey:
         back_to, was_covered = self.reader.back_to(source), self.covered
         has_stories = reaches = False
         self.failure = None
-        self.harvest.newest_new = None
+        self.harvest.newest_new, first = None, None
         try:
             async for reading in self._readings(source, listing):
+                self.first = first = first or reading
                 self.last = reading
                 if self.harvests:
                     await self.harvest.gather(reading, source, covered=was_covered, listed=self._listed)
                 if not self.window.lifted:
                     self._listed |= reading.listed
+                    self._fresh |= {lead.link.url for lead in reading.sure}
                 has_stories |= reading.has_stories or reading.unchanged
                 reaches |= coverage.reaches(reading, source.kind, back_to, self.window.now)
         except CutShort:

@@ -21,6 +21,7 @@ from newsfinder.crawl.failures import (
     NeedsBrowser,
     Parked,
     Refused,
+    SameSite,
     Unreachable,
     Unsuited,
 )
@@ -30,6 +31,7 @@ from newsfinder.crawl.pacing import Patience
 from newsfinder.crawl.plan import Target
 from newsfinder.crawl.report import Report
 from newsfinder.discovery import platforms
+from newsfinder.discovery.state import SOURCE_KINDS
 from newsfinder.discovery.window import Window
 from newsfinder.errors import NewsfinderError
 from newsfinder.items import Link
@@ -57,7 +59,11 @@ class Visit:
         self.output = Output(crawl, target, start)
         self.complete = True  # nothing was left that a later visit should pick up
         self.answered = False
+        self.has_failed = self.state.status == "dead"  # then it gets one try to show that it is back
         self.notes: list[str] = []
+        # The daemon sets these two.
+        self.due: Mapping[str, bool] = {}  # see discovery.schedule.due_sources
+        self.unreachable_since = math.inf  # on the monotonic clock, if its last visit had no answer either
         # For a crawler that follows links: told of each page, with the address asked for, and of each sitemap.
         self.on_page: Callable[[str, Page], None] | None = None
         self.on_sitemap: Callable[[list[Link]], None] | None = None
@@ -76,8 +82,7 @@ class Visit:
         return within(self.station.url, url, subdomains=True) and self.rules.follows(url)
 
     async def get(self, url: str, headers: Mapping[str, str] | None = None, *, render: bool = False) -> Response:
-        # A site that failed last time gets one try to show that it is back.
-        retries = 0 if self.state.status == "dead" and not self.answered else None
+        retries = 0 if self.has_failed and not self.answered else None
         meta = {"playwright": True} if render else None
         try:
             response = await self.crawl.fetcher.get(url, self.patience, headers=headers, retries=retries, meta=meta)
@@ -122,9 +127,12 @@ class Visit:
         await self.output.emit_rest({state.key, site_key(self.station.url)} if not state.same_as else {state.key})
         if host_key(self.station.url) != state.key.partition("/")[0]:
             self.notes.insert(0, f"moved to {site_key(self.station.url)}")
+        if self.crawler == "discover" and not failed:
+            kinds = {source.kind for source in state.sources}
+            self.note(", ".join(kind.replace("_", " ") for kind in SOURCE_KINDS if kind in kinds))
         if not self.output.count and not self.notes:
             self.note("nothing new" if self.options.only_new else "nothing fresh")
-        return Report(self.station, self.output.count, "; ".join(self.notes), failed, unreachable)
+        return Report(self.station, self.output.count, "; ".join(self.notes), failed, unreachable, self.complete)
 
     async def _crawl(self, crawlers: Mapping[str, Crawler]) -> None:
         fetcher = self.crawl.fetcher
@@ -152,13 +160,15 @@ class Visit:
     def _failed(self, error: FetchError) -> bool:
         """Records it, and tells whether the station failed rather than merely ended early."""
         status = _STATUS.get(type(error))
+        self.complete &= isinstance(error, SameSite)
         if status is None:
             self.note(str(error))
             self._succeeded("; ".join(self.notes))
             return isinstance(error, Unsuited) or (isinstance(error, CutShort) and not self.answered)
         self.note(_said(status, str(error)))
         # With no answer from anywhere else meanwhile, it may be our own network that is down.
-        if not isinstance(error, Unreachable) or self.crawl.fetcher.last_answer_at > error.since:
+        answered_at = self.crawl.fetcher.last_answer_at
+        if not isinstance(error, Unreachable) or answered_at > min(error.since, self.unreachable_since):
             self.crawl.mark_failed(self.state, status, str(error))
         return True
 

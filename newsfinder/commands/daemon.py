@@ -1,0 +1,114 @@
+import argparse
+import json
+import re
+import signal
+from contextlib import suppress
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from newsfinder import clock
+from newsfinder.cli.base import BaseCommand
+from newsfinder.errors import InputError
+
+if TYPE_CHECKING:
+    from newsfinder.discovery.schedule import Bounds
+
+_UNITS = {
+    1: "s sec secs second seconds",
+    60: "m min mins minute minutes",
+    3600: "h hr hrs hour hours",
+    86400: "d day days",
+    7 * 86400: "w week weeks",
+    365 * 86400: "y year years",
+}
+
+
+class Command(BaseCommand):
+    """Keep a region or a site list fresh, until it is stopped.
+
+      newsfinder daemon --place "Seattle, WA" --radius 30
+      newsfinder daemon --sites input_data.hjson
+      newsfinder daemon --status
+
+    After a full pass, each source is polled at the pace at which it publishes. The daemon also polls the watchlist
+    and posts the announcements. Stories go to the store: read them with `newsfinder export` or `newsfinder serve`.
+    Ctrl-C or SIGTERM stops it, and a restart goes on where it left off.
+    """
+
+    crawls = True
+
+    def configure(self, parser: argparse.ArgumentParser) -> None:
+        from newsfinder.cli.options import REGION, add_crawl_options
+
+        add_crawl_options(
+            parser,
+            *(*REGION, "everywhere", "url", "urls", "sites", "config", "days", "kinds", "text", "render", "save_html"),
+            days="how far back the first pass goes, or all (default: 2; all with --url, --urls or --sites)",
+        )
+        parser.add_argument(
+            "--floor", metavar="INTERVAL", help="the least time between polls, such as 90s (default: 5m)"
+        )
+        parser.add_argument("--ceiling", metavar="INTERVAL", help="the most time between polls (default: 2h)")
+        parser.add_argument(
+            "--retention", metavar="PERIOD", help="drop a story's text after this long, such as 90d (default: never)"
+        )
+        parser.add_argument(
+            "--status", action="store_true", help="say how the daemon is; exits with 0 (ok), 1 (behind) or 3 (stopped)"
+        )
+        parser.add_argument("--json", action="store_true", help="with --status: say it as JSON")
+
+    def execute(self, opts: argparse.Namespace) -> int:
+        if opts.status:
+            return _status(as_json=opts.json)
+        if opts.json:
+            raise InputError("--json goes with --status; `newsfinder export` writes the stories")
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):  # before the daemon has begun to listen for it
+            self._run(opts)
+        return 0
+
+    def _run(self, opts: argparse.Namespace) -> None:
+        from newsfinder.cli.daemon import run_daemon
+        from newsfinder.cli.options import crawl_arguments
+        from newsfinder.options import CrawlOptions
+
+        assert self.settings
+        options, retention = CrawlOptions.parse(crawl_arguments(opts)), _duration("--retention", opts.retention)
+        if retention and retention < timedelta(days=1):
+            raise InputError(f"--retention is at least a day, not {opts.retention!r}; six months are 180d")
+        run_daemon(self.settings, options, _bounds(opts), retention)
+
+
+def _duration(option: str, text: str | None) -> timedelta | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"(\d{1,9}(?:[.,]\d{1,2})?) *([a-z]+)", text.strip().lower())
+    unit = next((seconds for seconds, names in _UNITS.items() if found and found[2] in names.split()), None)
+    if not (found and unit):
+        raise InputError(f"{option}: {text!r} is not a number with its unit, such as 90s, 5m, 2h, 30d, 8w or 1y")
+    if not 1 <= (seconds := float(found[1].replace(",", ".")) * unit) <= 50 * 365 * 86400:
+        raise InputError(f"{option} is between a second and 50 years, not {text!r}")
+    return timedelta(seconds=seconds)
+
+
+def _bounds(opts: argparse.Namespace) -> "Bounds":
+    """A default gives way to the bound that is named."""
+    from newsfinder.discovery.schedule import CEILING, FLOOR, Bounds
+
+    floor, ceiling = _duration("--floor", opts.floor), _duration("--ceiling", opts.ceiling)
+    if floor and ceiling and floor > ceiling:
+        raise InputError(f"--floor {opts.floor} is longer than --ceiling {opts.ceiling}")
+    return Bounds(floor or min(FLOOR, ceiling or FLOOR), ceiling or max(CEILING, floor or CEILING))
+
+
+def _status(*, as_json: bool) -> int:
+    from newsfinder.daemon.status import EXIT_STATUS, status
+    from newsfinder.store import Store
+
+    with Store() as store:
+        found = status(store, clock.now())
+    beat = found.beat
+    counts = {name: beat and getattr(beat, name) for name in ("pid", "stations", "failing", "late")}
+    line = {"state": found.state, "last_seen": beat and beat.at.isoformat(timespec="seconds")} | counts
+    print(json.dumps(line) if as_json else f"{found.state}: {found.detail}")
+    return EXIT_STATUS[found.state]

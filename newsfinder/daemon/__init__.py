@@ -1,0 +1,1 @@
+"""Keeps a region or a site list fresh."""

@@ -1,0 +1,200 @@
+"""The daemon's loop. It only starts tasks and never waits for one, so no station can hold up another."""
+
+import asyncio
+import logging
+import math
+import os
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
+from threading import Event
+from time import monotonic
+from typing import Any
+
+from scrapy.resolver import dnscache
+
+from newsfinder import clock
+from newsfinder.crawl.context import Crawl
+from newsfinder.crawl.crawlers import CRAWLERS
+from newsfinder.crawl.fetcher import Fetcher
+from newsfinder.crawl.pacing import Patience
+from newsfinder.crawl.plan import Plan
+from newsfinder.crawl.report import Report
+from newsfinder.crawl.visit import Visit
+from newsfinder.daemon import chores
+from newsfinder.daemon.agenda import Agenda, Poll
+from newsfinder.daemon.status import LATE_AFTER
+from newsfinder.discovery.schedule import Bounds
+from newsfinder.errors import InputError, NewsfinderError
+from newsfinder.spiders.base import StationSpider
+from newsfinder.spiders.watch import poll_page
+from newsfinder.store import Store, announcements, schedule, watchlist
+
+logger = logging.getLogger(__name__)
+
+TICK = timedelta(seconds=15)  # at least this often, the loop gives a sign of life and looks for what others have added
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
+
+
+async def wait(seconds: float, tasks: Collection[asyncio.Task[Any]]) -> None:
+    """Until the time has passed or one of the tasks has ended."""
+    if tasks:
+        await asyncio.wait(tasks, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    else:
+        await asyncio.sleep(seconds)
+
+
+@contextmanager
+def survived(what: str) -> Iterator[None]:
+    """A full disk or a locked store passes, and an error at one station says nothing of the next."""
+    try:
+        yield
+    except NewsfinderError as error:
+        logger.error("%s: %s", what, error)
+    except Exception:
+        logger.exception("%s failed", what)
+
+
+class Daemon(StationSpider):
+    name = "daemon"
+    crawl: Crawl
+
+    def __init__(self, plan: Plan, bounds: Bounds, retention: timedelta | None = None) -> None:
+        super().__init__(plan)
+        self.bounds, self.retention = bounds, retention
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._chores: dict[str, asyncio.Task[None]] = {}
+        self._last: dict[str, datetime] = {}  # when each recurring thing was last begun
+        self._watching: set[int] = set()
+        self._unreachable_at: dict[str, float] = {}
+        self._plan_problem = ""
+        self._stopping = Event()
+
+    async def work(self, store: Store, fetcher: Fetcher) -> None:
+        self.store, self.fetcher, self.agenda = store, fetcher, Agenda(store, self.bounds)
+        self.crawl = replace(self.open_crawl(store, fetcher), emits=False, patience=math.inf)
+        self.agenda.adopt(self.plan, clock.now())
+        self._inputs, self._last["plan"] = self._input_marks(), clock.now()
+        try:
+            while True:
+                now = clock.now()
+                until = now + TICK
+                with survived("The schedule"):
+                    self._start_cycle(now)
+                    if self._time_for("tick", TICK, now):
+                        self._housekeeping(now)
+                    until = next((at for at, _ in self.agenda.waiting(until) if at > now), until)
+                await wait((until - now).total_seconds(), self._tasks)
+        finally:
+            self._stopping.set()
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def room(self) -> int:
+        """How many more stations may be polled now."""
+        pacing = self.fetcher.pacing
+        at_once = max(self.settings.getint("CONCURRENT_REQUESTS") // pacing.at_once, 1)
+        return at_once + pacing.queued_on_platforms - len(self.agenda.running)
+
+    def crawl_polls(self, polls: list[Poll]) -> list[Awaitable[Report]]:
+        """Crawls a cycle's stations into the store: one awaitable for each poll, in their order."""
+        return [self._visit(poll) for poll in polls]
+
+    async def _visit(self, poll: Poll) -> Report:
+        visit = Visit(self.crawl, poll.job.target, poll.start)
+        visit.due, visit.state.retry_at = poll.due, None  # the agenda has decided that it is time
+        # A site is taken for dead only if another answers meanwhile, and a poll is often the only one under way.
+        visit.unreachable_since = self._unreachable_at.pop(poll.job.name, math.inf)
+        if (report := await visit.run(CRAWLERS)).unreachable:
+            self._unreachable_at[poll.job.name] = monotonic()
+        return report
+
+    def _spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def _start_cycle(self, now: datetime) -> None:
+        pages = [page for page in watchlist.due(self.store, now) if page.id not in self._watching]
+        polls = self.agenda.begin(now, self.room())
+        if polls or pages:
+            self._watching |= {page.id for page in pages}
+            crawls = self.crawl_polls(polls) if polls else []
+            reports = [self._spawn(self._follow(*pair)) for pair in zip(polls, crawls, strict=True)]
+            self._spawn(self._log_cycle(now, reports, [self._spawn(self._watch(page)) for page in pages]))
+
+    async def _follow(self, poll: Poll, crawl: Awaitable[Report]) -> Report:
+        report = Report(poll.job.target.station, 0, "its poll ended in the error above", failed=True)
+        with survived(poll.job.station):
+            report = await crawl
+        with survived(poll.job.station):
+            self.agenda.end(poll, report, clock.now())
+        return report
+
+    async def _watch(self, page: watchlist.Watched) -> bool:
+        with survived(page.url):
+            changed = await poll_page(self.store, self.fetcher, page, Patience())
+            self._watching.remove(page.id)
+            return changed
+        # The store could not note the poll, so the page is still due.
+        asyncio.get_running_loop().call_later(self.bounds.floor.total_seconds(), self._watching.discard, page.id)
+        return False
+
+    @staticmethod
+    async def _log_cycle(began: datetime, polls: list[asyncio.Task[Report]], pages: list[asyncio.Task[bool]]) -> None:
+        reports, changes = [await poll for poll in polls], [await page for page in pages]
+        stories, failed = sum(report.stories for report in reports), sum(report.failed for report in reports)
+        line = f"polled={len(reports)} new={stories} failed={failed} watched={len(changes)} changed={sum(changes)}"
+        logger.info("Cycle: %s seconds=%.1f", line, (clock.now() - began).total_seconds())
+
+    def _time_for(self, name: str, every: timedelta, now: datetime) -> bool:
+        if (last := self._last.get(name)) and last <= now < last + every:
+            return False
+        self._last[name] = now
+        return True
+
+    def _housekeeping(self, now: datetime) -> None:
+        agenda = self.agenda
+        stations = {job.station for job in agenda.jobs.values()}
+        failing = {agenda.jobs[name].station for name in agenda.failing}
+        late = {job.station for _, job in agenda.waiting(now - LATE_AFTER)}
+        schedule.beat(self.store, schedule.Heartbeat(now, os.getpid(), len(stations), len(failing), len(late)))
+        if self._time_for("caches", HOUR, now):
+            dnscache.clear()  # Scrapy would keep a site's address for ever
+            self.fetcher.pacing.relax()
+        if self._time_for("plan", HOUR if self._input_marks() == self._inputs else 2 * TICK, now):
+            self._chore("Reading the stations", self._replan)
+        if announcements.every(self.store):
+            self._chore("Announcing", lambda: asyncio.to_thread(chores.announce, self._stopping))
+        if (retention := self.retention) and self._time_for("prune", DAY, now):
+            self._chore("Pruning", lambda: asyncio.to_thread(chores.prune, retention))
+
+    def _chore(self, name: str, work: Callable[[], Awaitable[None]]) -> None:
+        async def run() -> None:
+            with survived(name):
+                await work()
+
+        if name not in self._chores or self._chores[name].done():
+            self._chores[name] = self._spawn(run())
+
+    def _input_marks(self) -> list[float]:
+        return [schedule.others_writes(self.store), *chores.file_times(self.plan)]
+
+    async def _replan(self) -> None:
+        self._inputs = self._input_marks()
+        try:
+            plan = await asyncio.to_thread(chores.read_plan, self.plan.options, logger.debug)
+        except InputError as error:
+            if str(error) != self._plan_problem:
+                logger.warning("Going on with the stations as they were: %s", error)
+            self._plan_problem = str(error)
+            return
+        before, after = ({target.station.key for target in each.targets} for each in (self.plan, plan))
+        self.agenda.adopt(plan, clock.now())
+        self.plan, self._plan_problem = plan, ""
+        self.crawl.plan, self.crawl.claims = plan, self.open_crawl(self.store, self.fetcher).claims
+        if before != after:
+            logger.info("Stations: %d added, %d removed", len(after - before), len(before - after))
