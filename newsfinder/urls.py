@@ -84,6 +84,11 @@ def _host(parts: SplitResult) -> str:
     return _WWW.sub("", parts.netloc.lower())
 
 
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
 def host_key(url: str) -> str:
     """The host, with its port, less "www."."""
     return _host(urlsplit(url))

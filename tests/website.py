@@ -12,7 +12,7 @@ from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
-WORDS = (  # noqa: SIM905
+WORDS = (
     "council harbor bridge budget library ferry orchard museum tunnel clinic market levy mural depot reservoir "
     "neighbors volunteers engineers farmers students inspectors commuters approved delayed repaired measured opened "
     "questioned funded praised the a of and to with near after before during new old northern crowded quiet"
@@ -86,6 +86,7 @@ class Website:
         }
         self.server = ThreadingHTTPServer((host, 0), _Handler)
         self.server.site = self
+        self.server.handle_error = lambda *_: None  # a crawler that hangs up is no error
         self.origin = f"http://{host}:{self.server.server_port}"
         self.url = f"{self.origin}/"
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()

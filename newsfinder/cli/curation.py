@@ -3,12 +3,11 @@
 import argparse
 import getpass
 import json
-import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from newsfinder.cli.base import BaseCommand, say
+from newsfinder.cli.base import BaseCommand, for_terminal, say
 
 if TYPE_CHECKING:
     from newsfinder.geo.places import Place
@@ -68,7 +67,7 @@ def printable(value: object) -> str:
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M}"
     text = ", ".join(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
+    return for_terminal(text)
 
 
 def show(opts: argparse.Namespace, records: Iterable[Mapping[str, object]], *, if_none: str) -> None:

@@ -1,12 +1,12 @@
 """The -o and -O options of the commands that crawl."""
 
 import argparse
-
-from scrapy.exceptions import UsageError
-from scrapy.settings import Settings
-from scrapy.utils.conf import feed_process_params_from_cli
+from typing import TYPE_CHECKING
 
 from newsfinder.errors import InputError
+
+if TYPE_CHECKING:
+    from scrapy.settings import Settings
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +20,11 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", action="append", help="the same, adding to the end of FILE")
 
 
-def set_outputs(settings: Settings, opts: argparse.Namespace) -> bool:
+def set_outputs(settings: "Settings", opts: argparse.Namespace) -> bool:
     """False if the stories are only to be stored."""
+    from scrapy.exceptions import UsageError
+    from scrapy.utils.conf import feed_process_params_from_cli
+
     appended, replaced = (
         ["-:jsonl" if name == "-" else name for name in names or ()] for names in (opts.output, opts.overwrite_output)
     )

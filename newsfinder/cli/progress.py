@@ -3,18 +3,13 @@
 import sys
 from typing import TYPE_CHECKING, Self
 
-from newsfinder.cli.base import say
+from newsfinder.cli.base import for_terminal, say
 from newsfinder.crawl.report import Report
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 NAME_WIDTH = 36
-
-
-def printable(text: str) -> str:
-    """Crawled text must not steer the terminal."""
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 class Tally:
@@ -73,7 +68,7 @@ class Tally:
             lines.append(
                 f"{report.station.name:<{width}.{NAME_WIDTH}}  {report.stories or '-':>7}  {report.note}".rstrip()
             )
-        say("\n".join([*map(printable, lines), self.summary()]))
+        say("\n".join([*map(for_terminal, lines), self.summary()]))
 
     def summary(self) -> str:
         giving, failed = sum(bool(report.stories) for report in self.reports), sum(r.failed for r in self.reports)

@@ -1,8 +1,7 @@
 import argparse
 
-from newsfinder.cli.base import BaseCommand, say
+from newsfinder.cli.base import BaseCommand, pairs, say
 from newsfinder.cli.outputs import add_output_options, set_outputs
-from newsfinder.errors import InputError
 
 
 class Command(BaseCommand):
@@ -35,15 +34,8 @@ class Command(BaseCommand):
     def execute(self, opts: argparse.Namespace) -> int:
         from newsfinder.cli.crawling import run_spider
 
-        assert self.settings
-        arguments: dict[str, str] = {}
-        for pair in opts.spargs:
-            name, equals, value = pair.partition("=")
-            if not equals:
-                raise InputError(f"-a {pair}: write it as -a NAME=VALUE")
-            arguments[name] = value
         has_output = set_outputs(self.settings, opts)
-        status = run_spider(self, opts.spider, arguments)
+        status = run_spider(self, opts.spider, pairs("-a", opts.spargs))
         if not has_output and not status:
             say("They are in the store. Add -O news.jsonl to write them to a file, or use `newsfinder export`.")
         return status

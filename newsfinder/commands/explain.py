@@ -42,7 +42,6 @@ class Command(BaseCommand):
         sites = index_sites(config, opts.sites)
         for warning in config.warnings:
             say(f"newsfinder: {warning}")
-        assert self.settings
         self.settings.setdict(config.scrapy, priority="spider")  # above the project's settings, below -s
         page = self._page(opts.page, opts.url)
         with Store() as store:

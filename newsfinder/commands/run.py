@@ -31,6 +31,5 @@ class Command(BaseCommand):
         from newsfinder.cli.options import crawl_arguments
         from newsfinder.crawl.plan import OWN_CRAWLERS
 
-        assert self.settings
         set_outputs(self.settings, opts)
         return run_spider(self, OWN_CRAWLERS, {"days": "all"} | crawl_arguments(opts))

@@ -25,14 +25,6 @@ async def by_sources(visit: Visit, kinds: tuple[str, ...], *, harvests: bool = T
         survey.close(finished=finished)
 
 
-async def discover(visit: Visit) -> None:
-    await by_sources(visit, SOURCE_KINDS, harvests=False)
-    kinds = {source.kind for source in visit.state.sources}
-    visit.note(", ".join(kind.replace("_", " ") for kind in SOURCE_KINDS if kind in kinds))
-
-
-by_sitemaps = partial(by_sources, kinds=("news_sitemap", "sitemap"))
-
 CRAWLERS: dict[str, Crawler] = {
     "local": partial(by_sources, kinds=SOURCE_KINDS),
     "rss": partial(by_sources, kinds=("feed",)),
@@ -41,5 +33,5 @@ CRAWLERS: dict[str, Crawler] = {
     "recursive": recursive,
     "recursive_sitemap": partial(recursive_sitemap, read_sitemaps=by_sitemaps),
     "download": download,
-    "discover": discover,
+    "discover": partial(by_sources, kinds=SOURCE_KINDS, harvests=False),
 }

@@ -45,7 +45,7 @@ class Discovery:
         try:
             for source in [source for source in state.sources if source.kind in self.kinds]:
                 self._found |= await survey.read(source)
-            await self._files(found, refused=isinstance(closed, Refused))
+            await self._files(found, home, refused=isinstance(closed, Refused))
             if home:
                 await self._listings(home, found)
         except CutShort:
@@ -93,12 +93,14 @@ class Discovery:
                 continue
         return list(filter(None, (clean_url(pattern, url) for pattern in visit.rules.sitemap_patterns)))
 
-    async def _files(self, found: Candidates, *, refused: bool) -> None:
+    async def _files(self, found: Candidates, home: Listing | None, *, refused: bool) -> None:
         survey = self.survey
         has_feed = await self._until_current(found.feeds, "feed")
         has_sitemap = await self._until_covered(found.news_sitemaps, "news_sitemap")
-        # A feed may carry only some of the stories, so one sitemap is held against it even where it seems complete.
-        if not (has_sitemap and survey.covered and survey.harvests):
+        # A feed may carry only some of the stories, so even one that seems complete needs a second source's word.
+        if survey.harvests and survey.covered and (has_sitemap or (found.sitemaps and survey.is_borne_out_by(home))):
+            has_sitemap = True
+        else:
             has_sitemap |= await self._until_covered(found.sitemaps, "sitemap")
         if not has_sitemap and not refused:
             has_sitemap = await self._until_current(found.guessed_sitemaps, "sitemap")
@@ -120,14 +122,14 @@ class Discovery:
         if not survey.is_of_use(source):
             return
         self._found |= await survey.read(source, home)
-        front = survey.last
+        front = survey.first
         if survey.covered:
             return
         if section and not await survey.read(section):
             self.state.sources.remove(section)
             section = None
         # Where the homepage is fresh to its end and shows stories that this section lacks, the others hold more.
-        if not front.met_old and front.found_new and not (section and front.addresses <= survey.last.addresses):
+        if not front.met_old and front.found_new and not (section and front.addresses <= survey.first.addresses):
             for url in found.other_sections:
                 await self._try(url, "section")
 

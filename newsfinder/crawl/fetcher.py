@@ -22,12 +22,12 @@ from scrapy.http import Response
 from newsfinder import clock, limits
 from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, Refused, Unreachable
 from newsfinder.crawl.pacing import Budget, Pacing, Patience
-from newsfinder.crawl.robots import Robots, Rules, origin_of
+from newsfinder.crawl.robots import Robots, Rules
 from newsfinder.discovery import platforms
 from newsfinder.middlewares.guard import guard
 from newsfinder.parse.replies import is_challenge, meta_refresh, retry_after
 from newsfinder.store import Store
-from newsfinder.urls import clean_url, host_key
+from newsfinder.urls import clean_url, host_key, origin_of
 
 logger = logging.getLogger(__name__)
 
@@ -105,7 +105,7 @@ class Fetcher:
         """One hop, tried again while there is hope."""
         site, began = self.budget(request.url), monotonic()
         self.pacing.join(site, platforms.by_reply(request.url))
-        request.meta.update(DONE_HERE, download_slot=site.name)
+        request.meta.update(DONE_HERE, download_slot=f"{site.name} robots" if is_robots else site.name)
         attempts = 1 + (self.retries if retries is None else retries)
         for attempt in count(1):
             failure: FetchError

@@ -4,13 +4,12 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from newsfinder.crawl.failures import Gone, Parked, SameSite, Unreachable
-from newsfinder.crawl.robots import origin_of
 from newsfinder.crawl.visit import Visit
 from newsfinder.discovery import health, platforms
 from newsfinder.discovery.leads import story_anchors
 from newsfinder.parse.listing import Listing, is_parked, read_listing
 from newsfinder.parse.page import Page
-from newsfinder.urls import site_key
+from newsfinder.urls import origin_of, site_key
 
 FEW_STORIES = 8
 
@@ -37,21 +36,27 @@ async def _fetch(visit: Visit) -> tuple[Page, bytes]:
     try:
         return await visit.get_page(url, is_story=False)
     except Unreachable as error:
-        if not (other := _other_form(url, str(error))):
+        if not (other := _other_form(visit, str(error))):
             raise
+        visit.has_failed = True
         try:
             return await visit.get_page(other, is_story=False)
         except Unreachable:
             raise error from None
 
 
-def _other_form(url: str, reason: str) -> str | None:
-    """Lists are careless about "www." and "https". A bad certificate is no reason to go on without one."""
-    parts = urlsplit(url)
-    if reason == "no such host" and parts.netloc.removeprefix("www.").count(".") == 1:
-        host = parts.netloc.removeprefix("www.") if parts.netloc.startswith("www.") else f"www.{parts.netloc}"
-        return parts._replace(netloc=host).geturl()
-    if reason == "connection refused" and not parts.port:
+def _other_form(visit: Visit, reason: str) -> str | None:
+    """Lists are careless about "www." and "https", and an old domain may forward only plain http to the new one.
+
+    An address that the user gave, or that has worked, is not given up for a bad certificate or a silence.
+    """
+    parts = urlsplit(visit.station.url)
+    if reason == "no such host":
+        bare = parts.netloc.removeprefix("www.")
+        other = f"www.{bare}" if bare == parts.netloc else bare
+        return parts._replace(netloc=other).geturl() if bare.count(".") == 1 else None
+    unproven = not (visit.state.home or visit.target.named or visit.options.stations)
+    if not parts.port and (reason == "connection refused" or (unproven and not reason.startswith("HTTP"))):
         return parts._replace(scheme="http" if parts.scheme == "https" else "https").geturl()
     return None
 

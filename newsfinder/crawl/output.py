@@ -4,32 +4,15 @@ from dataclasses import replace
 from datetime import datetime
 
 from newsfinder.crawl.context import Crawl
-from newsfinder.crawl.plan import Plan, Target
-from newsfinder.discovery.window import BEGINNING
+from newsfinder.crawl.plan import Target
 from newsfinder.items import Article
 from newsfinder.store import links, stories
-from newsfinder.store.query import Query
-
-
-def query_for(plan: Plan, start: datetime) -> Query:
-    options, centre = plan.options, plan.centre
-    return Query(
-        latitude=centre.latitude if centre else None,
-        longitude=centre.longitude if centre else None,
-        since=None if start == BEGINNING else start,
-        include_undated=True,
-        kinds=options.kinds,
-        q=options.q,
-        exclude=options.exclude,
-        local_only=options.local_only,
-        with_text=options.text,
-    )
 
 
 class Output:
     def __init__(self, crawl: Crawl, target: Target, start: datetime) -> None:
         self.crawl, self.target, self.options = crawl, target, crawl.plan.options
-        self.query = query_for(crawl.plan, start)
+        self.query = crawl.plan.query(start)
         if target.pages:  # asked for by address, whatever their kind
             self.query = replace(self.query, kinds=None)
         self.count = 0

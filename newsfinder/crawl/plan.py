@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from newsfinder.config import index_sites, load_config, load_sites
 from newsfinder.config.rules import Config, SiteRules
-from newsfinder.crawl.robots import origin_of
 from newsfinder.directory.centre import find_centre
 from newsfinder.directory.select import select_stations, station_for
+from newsfinder.discovery.window import BEGINNING
 from newsfinder.errors import InputError
 from newsfinder.geo.places import Place
 from newsfinder.items import Station
 from newsfinder.options import CrawlOptions
 from newsfinder.store import Store
+from newsfinder.store.query import Query
 from newsfinder.store.sites import users_sources
 from newsfinder.store.stations import every_point
-from newsfinder.urls import site_key
+from newsfinder.urls import origin_of, site_key
 from newsfinder.userfiles import read_urls
 
 OWN_CRAWLERS = "sites"  # the spider behind `newsfinder run`: each site by the crawler that its list names
@@ -37,6 +39,21 @@ class Plan:
     centre: Place | None
     targets: list[Target]
     named_urls: list[str]  # the user's own addresses, whose hosts may be private
+
+    def query(self, start: datetime) -> Query:
+        """The stories that were asked for, whichever station they are of."""
+        options, centre = self.options, self.centre
+        return Query(
+            latitude=centre.latitude if centre else None,
+            longitude=centre.longitude if centre else None,
+            since=None if start == BEGINNING else start,
+            include_undated=True,
+            kinds=options.kinds,
+            q=options.q,
+            exclude=options.exclude,
+            local_only=options.local_only,
+            with_text=options.text,
+        )
 
 
 def make_plan(store: Store, spider: str, options: CrawlOptions, say: Callable[[str], None]) -> Plan:

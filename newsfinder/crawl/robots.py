@@ -13,16 +13,11 @@ from scrapy.utils.datatypes import LocalCache
 from newsfinder import clock
 from newsfinder.crawl.failures import Gone, Refused, Unreachable
 from newsfinder.store import Store, manners
-from newsfinder.urls import clean_url, host_key
+from newsfinder.urls import clean_url, host_key, origin_of
 
 KEPT_FOR = timedelta(days=1)
 MOST_BYTES = 512 * 1024  # RFC 9309 asks for at least 500 KiB
 IN_MEMORY = 500
-
-
-def origin_of(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc}"
 
 
 @dataclass(slots=True)

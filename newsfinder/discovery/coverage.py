@@ -8,9 +8,10 @@ from newsfinder.discovery.state import SiteState, Source
 from newsfinder.discovery.window import Window
 
 SOURCES_KEPT_FOR = timedelta(days=7)
+FRESH_FOR = timedelta(minutes=10)
 ABANDONED_AFTER = timedelta(days=90)
 PLAIN_REQUEST_EVERY = timedelta(hours=6)  # some servers answer 304 for ever
-NEWS_SITEMAP_SPAN = timedelta(days=2)  # by Google's rule
+NEWS_SITEMAP_SPAN = timedelta(days=2, hours=1)  # Google's rule, and the time that a run takes
 FAILURES_BEFORE_DISCOVERY = 3
 
 
@@ -27,6 +28,18 @@ def resumes(state: SiteState, window: Window, asked_for: str) -> bool:
     if not state.covered_from or not state.covered_to or state.covered_for != asked_for:
         return False
     return state.covered_from <= window.start <= state.covered_to
+
+
+def is_fresh(state: SiteState, start: datetime, now: datetime) -> bool:
+    """Was the station read, or found wanting, so lately that the store can answer for it?"""
+    if state.retry_at and state.retry_at > now:
+        return True
+    if not state.visited_at or now - state.visited_at > FRESH_FOR:
+        return False
+    if state.status != "ok" or state.reason:
+        return True
+    covered = state.covered_from and state.covered_to and state.covered_from <= start
+    return bool(covered) and state.covered_to == state.visited_at and (state.covered_for or "").startswith("local ")
 
 
 def may_be_conditional(source: Source, now: datetime) -> bool:

@@ -1,5 +1,6 @@
 """Makes the story, of its page and of what its source said."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from newsfinder import clock
@@ -26,8 +27,8 @@ class Extraction(Stage):
             if visit.is_own(candidate.page.url) and not within(station.url, article.url, subdomains=True):
                 article.url = candidate.page.url  # a canonical address in another city's part of the host
             if link.title or link.published:
-                link.content = None if article.text else link.content
-                _fill(article, from_feed(link, site_name=station.name, source=_date_source(candidate)))
+                entry = replace(link, content=None) if article.text else link  # its text would be read for nothing
+                _fill(article, from_feed(entry, site_name=station.name, source=_date_source(candidate)))
         if not article.title and not visit.target.pages:
             self.drop(candidate, "no title", Verdict.OTHER)
         if article.published and article.date_source in ("feed", "sitemap") and not link.day_only:

@@ -1,0 +1,64 @@
+import argparse
+from dataclasses import replace
+
+from newsfinder.cli.base import BaseCommand, say
+from newsfinder.errors import InputError
+
+
+class Command(BaseCommand):
+    """Read a place's headlines: fresh, close, and carried by several stations first.
+
+      newsfinder near "Missoula, MT"
+      newsfinder near 98101 --radius 10 --q "light rail"
+
+    The first lines show while slow stations are still being read. Stations that were read in
+    the last 10 minutes are answered from the store.
+    """
+
+    crawls = True
+
+    def configure(self, parser: argparse.ArgumentParser) -> None:
+        from newsfinder.cli.options import FILTERS, REGION, add_crawl_options
+
+        parser.add_argument("words", nargs="*", metavar="PLACE", help="a town, a ZIP code or any address")
+        parser.add_argument("--top", type=int, default=30, metavar="N", help="how many headlines (default: 30)")
+        parser.add_argument("--refresh", action="store_true", help="ask every station, however lately it was read")
+        add_crawl_options(
+            parser,
+            *(*REGION, *FILTERS, "text", "render", "config"),
+            text="fetch each story's text too, so that --q searches it (default: false)",
+        )
+
+    def execute(self, opts: argparse.Namespace) -> int:
+        from newsfinder import clock
+        from newsfinder.cli.headlines import Headlines
+        from newsfinder.cli.options import crawl_arguments
+        from newsfinder.crawl.plan import make_plan
+        from newsfinder.discovery.coverage import is_fresh
+        from newsfinder.options import CrawlOptions
+        from newsfinder.store import Store, sites, stories
+
+        if opts.top < 1:
+            raise InputError("--top must be 1 or more")
+        place = {"place": " ".join(opts.words)} if opts.words else {}
+        options = CrawlOptions.parse({"text": "false"} | crawl_arguments(opts) | place)
+        if not options.has_centre and not options.stations:
+            raise InputError('say where, such as: newsfinder near "Missoula, MT"')
+        now = clock.now()
+        start, ask_all = options.window_start(now), opts.refresh or options.text or options.kinds != {"article"}
+        with Store() as store:
+            plan = make_plan(store, "local", options, say)
+            keys = [target.station.key for target in plan.targets]
+            fresh = set() if ask_all else {key for key in keys if is_fresh(sites.load(store, key), start, now)}
+            stale = [target for target in plan.targets if target.station.key not in fresh]
+            headlines = Headlines(len(stale), opts.top, options.limit)
+            headlines.add_stored(list(stories.select(store, replace(plan.query(start), station_keys=fresh))))
+        status = 0
+        if stale:
+            from newsfinder.cli.crawling import run_plan
+
+            with headlines:
+                status = run_plan(self.settings, "local", replace(plan, targets=stale), headlines)
+        headlines.print_up_to(opts.top, with_shares=True)
+        say(headlines.closing_line())
+        return 0 if fresh and status == 1 else status
