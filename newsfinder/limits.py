@@ -14,3 +14,6 @@ FEED_TAGS = 500_000  # start and end tags, or JSON values: a feed is held as a t
 WEB_CRAWL_MILES = 100  # the widest crawl that the web app starts
 WEB_PAGES = 200  # of one list
 WEB_FORM_BYTES = 2**20
+SHARE_COUNTS = 50  # stories that Facebook is asked about, for one ranking
+RENDER_REQUESTS = 150  # scripts and data that one page may fetch in the browser
+RENDER_SECONDS = 30  # for one page

@@ -19,6 +19,10 @@ DNS_TIMEOUT = 10
 REACTOR_THREADPOOL_MAXSIZE = 30  # for name lookups
 STATION_PATIENCE = 60  # seconds that one station may lose to its Crawl-delay or slowness before it is cut short
 
+# The browser, for render=true
+CHROMIUM_PATH = None  # None: look on PATH
+BROWSER_PAGES = 4  # open at once
+
 # Guards
 ALLOW_PRIVATE_ADDRESSES = False
 TWISTED_DNS_RESOLVER = "newsfinder.middlewares.guard.GuardedResolver"

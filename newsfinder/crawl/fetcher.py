@@ -22,6 +22,7 @@ from scrapy.http import Response
 from newsfinder import clock, limits
 from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, Refused, Unreachable
 from newsfinder.crawl.pacing import Budget, Pacing, Patience
+from newsfinder.crawl.rendering import Renderer
 from newsfinder.crawl.robots import Robots, Rules
 from newsfinder.discovery import platforms
 from newsfinder.middlewares.guard import guard
@@ -53,6 +54,7 @@ class Fetcher:
             store, settings.getfloat("DOWNLOAD_DELAY"), settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         )
         self._robots = Robots(store)
+        self.renderer = Renderer(crawler, self.get)
         self.last_answer_at = -math.inf  # tells a dead site from a network that is down
 
     async def get(
@@ -62,7 +64,7 @@ class Fetcher:
         *,
         headers: Mapping[str, str] | None = None,
         retries: int | None = None,
-        meta: Mapping[str, object] | None = None,
+        post: bytes | None = None,
     ) -> Response:
         """A reply of 2xx or 304 from the end of any redirects; otherwise a FetchError."""
         for _ in range(limits.REDIRECTS + 1):
@@ -71,11 +73,11 @@ class Fetcher:
             if not rules.parser.can_fetch(url, self.agent):
                 self.crawler.stats.inc_value("robotstxt/forbidden")
                 raise Disallowed("disallowed by its robots.txt")
-            request = Request(url, headers=headers, meta=dict(meta or {}))
+            request = Request(url, method="GET" if post is None else "POST", headers=headers, body=post)
             response = await self._answer(request, patience, retries, is_robots=False)
             if not (target := _redirect(response)):
                 return _usable(response)
-            url = target
+            url, post = target, post if response.status in (307, 308) else None
         raise Gone(f"more than {limits.REDIRECTS} redirects")
 
     async def robots(self, url: str, patience: Patience, *, retries: int | None = None) -> Rules:

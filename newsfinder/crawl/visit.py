@@ -35,6 +35,7 @@ from newsfinder.discovery.state import SOURCE_KINDS
 from newsfinder.discovery.window import Window
 from newsfinder.errors import NewsfinderError
 from newsfinder.items import Link
+from newsfinder.middlewares.browser import NoBrowser
 from newsfinder.parse.listing import is_empty_shell
 from newsfinder.parse.page import Page
 from newsfinder.store import sites
@@ -59,6 +60,7 @@ class Visit:
         self.output = Output(crawl, target, start)
         self.complete = True  # nothing was left that a later visit should pick up
         self.answered = False
+        self._needs: set[str] = set()  # for a browser, as this visit has met them
         self.has_failed = self.state.status == "dead"  # then it gets one try to show that it is back
         self.notes: list[str] = []
         # The daemon sets these two.
@@ -81,11 +83,10 @@ class Visit:
     def is_own(self, url: str) -> bool:
         return within(self.station.url, url, subdomains=True) and self.rules.follows(url)
 
-    async def get(self, url: str, headers: Mapping[str, str] | None = None, *, render: bool = False) -> Response:
+    async def get(self, url: str, headers: Mapping[str, str] | None = None) -> Response:
         retries = 0 if self.has_failed and not self.answered else None
-        meta = {"playwright": True} if render else None
         try:
-            response = await self.crawl.fetcher.get(url, self.patience, headers=headers, retries=retries, meta=meta)
+            response = await self.crawl.fetcher.get(url, self.patience, headers=headers, retries=retries)
         except (Gone, Refused):
             self.answered = True
             raise
@@ -95,22 +96,33 @@ class Visit:
         return response
 
     async def get_page(self, url: str, *, is_story: bool | None) -> tuple[Page, bytes]:
-        need = "needs_browser" if is_story else "home_needs_browser"
-        may_render = self.options.render or self.rules.render
-        rendered = may_render and getattr(self.state, need)
-        response = await self.get(url, render=rendered)
+        """`is_story`: False for the homepage or a section; None for a page that says nothing of the site's needs."""
+        response = await self.get(url)
         page = as_page(response)
-        if not rendered:
-            setattr(self.state, need, is_empty_shell(page))
-        if not rendered and getattr(self.state, need):
-            if not may_render:
-                self.note("needs a browser: add render=true")
-                raise NeedsBrowser("empty without JavaScript")
-            response = await self.get(response.url, render=True)
+        is_shell = is_empty_shell(page)
+        if is_story is not None:
+            need = "needs_browser" if is_story else "home_needs_browser"
+            self._needs |= {need} if is_shell else set()
+            setattr(self.state, need, need in self._needs)
+        if is_shell:
+            response = await self._render(response, tells=is_story is not None)
             page = as_page(response)
+            if is_empty_shell(page) and len(page.tree.css("a[href], p")) < 2:
+                raise NeedsBrowser("empty even in a browser")
         if self.on_page:
             self.on_page(url, page)
         return page, response.body
+
+    async def _render(self, shell: Response, *, tells: bool) -> Response:
+        advice = "add render=true"
+        if self.options.render or self.rules.render:
+            try:
+                return await self.crawl.fetcher.renderer.render(shell, self.patience)
+            except NoBrowser as error:
+                advice = str(error)
+        if tells:
+            self.note(f"needs a browser: {advice}")
+        raise NeedsBrowser("empty without JavaScript")
 
     async def run(self, crawlers: Mapping[str, Crawler]) -> Report:
         state, failed, unreachable = self.state, False, False

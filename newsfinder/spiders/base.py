@@ -39,7 +39,11 @@ class FetchingSpider(Spider):
         guard.reset(allow_all=self.settings.getbool("ALLOW_PRIVATE_ADDRESSES"))
         try:
             with Store() as store:
-                await self.work(store, Fetcher(self.crawler, store))
+                fetcher = Fetcher(self.crawler, store)
+                try:
+                    await self.work(store, fetcher)
+                finally:
+                    await fetcher.renderer.close()
         except NewsfinderError as error:
             self.error = error
         else:

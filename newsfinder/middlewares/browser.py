@@ -1,0 +1,94 @@
+"""Chromium, through scrapy-playwright. It is started for the first page that needs it, and has no network."""
+
+import asyncio
+import contextlib
+import logging
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from scrapy.crawler import Crawler
+
+if TYPE_CHECKING:
+    from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+
+logger = logging.getLogger(__name__)
+
+COMMANDS = (
+    *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"),
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
+HOW_TO_INSTALL = (
+    "Install it with `apt install chromium` or `playwright install chromium`, or name it with -s CHROMIUM_PATH=FILE"
+)
+# A page's requests are answered by the crawl. What cannot be intercepted (WebSockets, WebRTC, prefetches, favicons,
+# Chromium's own services) goes to a proxy whose name, like every other, does not resolve.
+NO_NETWORK = {
+    "proxy": {"server": "http://nowhere.invalid", "bypass": "<-loopback>"},
+    "args": [
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+        "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+        "--disable-quic",
+        "--blink-settings=imagesEnabled=false",
+    ],
+}
+
+
+class NoBrowser(Exception):
+    """The message is a phrase for the closing table. The user has been told what to do."""
+
+
+class Browser:
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self._handler: ScrapyPlaywrightDownloadHandler | None = None
+        self._started: asyncio.Task[ScrapyPlaywrightDownloadHandler] | None = None
+
+    @property
+    def context(self) -> dict[str, Any]:
+        agent = self.crawler.settings["USER_AGENT"]
+        return {"user_agent": agent, "service_workers": "block", "accept_downloads": False}
+
+    async def handler(self) -> "ScrapyPlaywrightDownloadHandler":
+        self._started = self._started or asyncio.create_task(self._start())
+        return await asyncio.shield(self._started)
+
+    async def _start(self) -> "ScrapyPlaywrightDownloadHandler":
+        from playwright.async_api import Error
+        from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+
+        logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)  # it warns with a traceback of each failed page
+        handler = self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(self.crawler)
+        await handler._launch()
+        path = self._executable(handler.browser_provider.browser_type.executable_path)  # type: ignore[attr-defined]
+        # Chromium's sandbox is not to be had for root, nor in most containers.
+        for sandbox in (True, False):
+            handler.config.launch_options = NO_NETWORK | {"executable_path": path, "chromium_sandbox": sandbox}
+            try:
+                await handler._maybe_launch_browser()
+            except Error as error:
+                reason = error.message.partition("\n")[0]
+            else:
+                return handler
+        logger.warning("%s did not start as Chromium (%s). %s", path, reason, HOW_TO_INSTALL)
+        raise NoBrowser("Chromium did not start")
+
+    def _executable(self, playwrights_own: str) -> str:
+        named = self.crawler.settings["CHROMIUM_PATH"]
+        commands = [str(Path(named).expanduser())] if named else [*COMMANDS, playwrights_own]
+        if path := next(filter(None, map(shutil.which, commands)), None):
+            return path
+        missing = f"CHROMIUM_PATH, {named}, is no program" if named else "none was found"
+        logger.warning("Some pages need Chromium, and %s. %s", missing, HOW_TO_INSTALL)
+        raise NoBrowser("no Chromium was found")
+
+    async def close(self) -> None:
+        if self._started:
+            await asyncio.gather(self._started, return_exceptions=True)
+        if self._handler:
+            with contextlib.suppress(Exception):  # Ctrl-C reaches Playwright's process too, which has then gone
+                await self._handler.close()
+        self._handler = self._started = None
