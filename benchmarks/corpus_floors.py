@@ -19,12 +19,12 @@ FLOORS = {
         "articles_kept": 0.99,
         "others_refused": 0.97,
     },
-    "urls": {"homepages-2022": 0.96, "storysniffer-labeled": 0.95},
+    "urls": {"homepages-2022": 0.96, "storysniffer-labeled": 0.95, "mizzou-2025": 0.99},
     "feeds": {"right": 0.98},
     "sitemaps": {"right": 1.0},
 }
-# CPU as a share of trafilatura's for one page in the same run. About twice what is measured, for a busy machine.
-CPU_CEILINGS = {"pages": ("cpu_ms", 1, 0.25), "urls": ("cpu_us", 1000, 0.004)}
+# CPU as a share of trafilatura's for one page in the same run. Two or three times what is measured, for a busy machine.
+CPU_CEILINGS = {"pages": ("cpu_ms", 1, 0.25), "urls": ("cpu_us", 1000, 0.0015)}
 
 
 def failures(scores: dict[str, dict[str, float]]) -> list[str]:

@@ -1,6 +1,7 @@
 """Where on a page the story stands: the box with the most prose, and the boxes that continue it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from newsfinder.parse.layout import HEADINGS, Box, Layout, Line
@@ -98,6 +99,7 @@ def _continues(passage: _Passage, found: Container, style: str, headline: Line |
 def _passages(layout: Layout, weights: list[float], headline: Line | None, spared: set[Box]) -> list[_Passage]:
     worth: dict[Box | None, float] = {None: 1.0}
     holder: dict[Box | None, Box] = {}  # the box in which a box is one paragraph among others
+    bodies = Counter(box.parent for box in layout.boxes if box.role is Role.BODY)
     named: set[Box | None] = set()
     for box in reversed(layout.boxes):
         worth[box] = worth[box.parent] if box in spared else min(worth[box.parent], _WORTH[box.role])
@@ -105,8 +107,9 @@ def _passages(layout: Layout, weights: list[float], headline: Line | None, spare
             worth[box] = max(worth[box], 0.6)
         if box.role is Role.BODY or box.parent in named:
             named.add(box)
-        is_paragraph = box.tag in PARAGRAPHS or box.end - box.start == 1
-        holder[box] = holder[box.parent] if is_paragraph and box.parent and box.role is not Role.BODY else box
+        is_whole = box.role is Role.BODY and bodies[box.parent] == 1 and box.tag != "p"
+        is_paragraph = (box.tag in PARAGRAPHS or box.end - box.start == 1) and not is_whole
+        holder[box] = holder[box.parent] if is_paragraph and box.parent else box
 
     passages: dict[Box, _Passage] = {}
     passed = 0.0  # the prose since the headline: a story starts soon after it
@@ -115,7 +118,7 @@ def _passages(layout: Layout, weights: list[float], headline: Line | None, spare
             continue
         box = holder[line.box]
         passage = passages.get(box) or passages.setdefault(box, _Passage(box, line.index, line.index, line))
-        score = weight * worth[line.box] * (1.5 if box in named else 1)
+        score = weight * worth[line.box] * (1.5 if line.box in named else 1)
         if headline and line.index < headline.index:
             score *= 0.4
         elif headline:

@@ -83,7 +83,7 @@ def lay_out(root: LexborNode) -> Layout:
         linked = 0
 
     # No recursion: pages nest deeper than Python's stack. An entry holds children, "is a box" and "is in a link".
-    stack = [(root.iter(include_text=True), True, False)]
+    stack = [(root.iter(True), True, False)]
     while stack:
         children, is_box, in_link = stack[-1]
         for node in children:
@@ -98,21 +98,23 @@ def lay_out(root: LexborNode) -> Layout:
             elif node.first_child is None:
                 if parts and tag not in _INLINE:
                     end_line()
+            elif tag in _INLINE and tag != "span":
+                stack.append((node.iter(True), False, in_link or (tag == "a" and "href" in node.attrs)))
+                break
             else:
-                attributes = node.attributes
-                names, role, hidden = _describe(tag, attributes)
+                names, role, hidden = _describe(tag, node.attributes)
                 if hidden and _WITHHELD.search(names) and node.css_first("p"):
                     withheld = True
                     continue
-                if (hidden and tag in _INLINE) or (tag in _MENUS and _is_menu(node, role, box)):
+                if (hidden and tag == "span") or (tag in _MENUS and _is_menu(node, role, box)):
                     continue
                 # A span with a role of its own, such as a caption, stands apart unless it is within a sentence.
-                opens = tag not in _INLINE or (role is not None and tag == "span" and not parts)
+                opens = tag != "span" or (role is not None and not parts)
                 if opens:
                     if parts:
                         end_line()
                     box = Box(node, tag, names, role or Role.PLAIN, box, len(lines))
-                stack.append((node.iter(include_text=True), opens, in_link or (tag == "a" and "href" in attributes)))
+                stack.append((node.iter(True), opens, in_link))
                 break
         else:
             stack.pop()
@@ -151,6 +153,4 @@ def _by_names(tag: str, names: str) -> tuple[str, Role | None, bool]:
         names += f" {tag}"
     if _HIDDEN_CLASS.search(names):
         return names, Role.FURNITURE, True
-    if tag in _INLINE and tag != "span":
-        return names, None, False
     return names, max(role_of(names), TAG_ROLES.get(tag, Role.PLAIN)) or None, False

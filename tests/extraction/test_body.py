@@ -93,6 +93,7 @@ SHAPES = {
     "a lead in its own box": '<h1>{title}</h1><div><div class="a">{first}</div><div class="b">{rest}</div></div>',
     "a page builder": '<h1>{title}</h1><div><div class="elementor-widget-container">{first}</div>'
     '<div class="elementor-widget-container">{rest}</div></div>',
+    "each paragraph named as the body": "<h1>{title}</h1><div>{named}</div><div><p>{prose}</p><p>{prose}</p></div>",
     "longer comments": '<h1>{title}</h1><div>{all}</div><div id="comments"><div class="content">{many}</div></div>',
     "a consent notice": '<div class="cookie-banner">{many}</div><h1>{title}</h1><div>{all}</div>',
     "the next story below": "<article><h1>{title}</h1>{all}</article><article><h2>Ferry</h2>{some}</article>",
@@ -110,6 +111,7 @@ def test_shapes_of_page(story, shape):
         rest=story.p(2),
         br="<br><br>".join(story.paragraphs),
         divs=story.p().replace("p>", "div>"),
+        named=story.p().replace("<p>", '<p class="article-body__text">'),
         other=OTHER,
         prose=PROSE,
         some=f"<p>{PROSE}</p>" * 8,
