@@ -25,6 +25,8 @@ async def by_sources(visit: Visit, kinds: tuple[str, ...], *, harvests: bool = T
         survey.close(finished=finished)
 
 
+by_sitemaps = partial(by_sources, kinds=("news_sitemap", "sitemap"))
+
 CRAWLERS: dict[str, Crawler] = {
     "local": partial(by_sources, kinds=SOURCE_KINDS),
     "rss": partial(by_sources, kinds=("feed",)),
