@@ -19,6 +19,11 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def folded(name: str) -> str:
+    """The same for every spelling that logs in to one account."""
+    return _composed(name.strip()).casefold()
+
+
 def _hash(password: str) -> str:
     if len(password) not in PASSWORD_CHARS:
         raise InputError(f"a password has {PASSWORD_CHARS[0]} to {PASSWORD_CHARS[-1]:,} characters")

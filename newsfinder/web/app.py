@@ -1,0 +1,104 @@
+"""Putting the site together, and what it answers when a request fails."""
+
+from flask import Flask, Response, current_app, get_flashed_messages, make_response, render_template, request, session
+from werkzeug.exceptions import HTTPException, InternalServerError
+from werkzeug.routing import BaseConverter
+
+from newsfinder import limits
+from newsfinder.directory import layers
+from newsfinder.errors import InputError, NewsfinderError
+from newsfinder.geo.places import AmbiguousPlace
+from newsfinder.newsroom import Newsroom, NotFound
+from newsfinder.store import editors
+from newsfinder.web import asked, atlas, conditional, editing, formats, indexes, login, near, pages, security, slices
+from newsfinder.web import wording as say
+from newsfinder.web.site import Site, room
+
+
+class _Month(BaseConverter):
+    regex = r"[0-9]{4}-[^/]+"
+
+
+def create_app(site: Site) -> Flask:
+    app = Flask(__name__, static_url_path="/-/static")
+    app.extensions["newsfinder"] = site
+    with Newsroom() as newsroom:
+        app.secret_key = editors.cookie_key(newsroom.store)
+        if not site.stations:
+            layers.load_shipped(newsroom.store)
+    app.session_interface = security.Cookies()
+    app.config.update(
+        MAX_CONTENT_LENGTH=limits.WEB_FORM_BYTES,
+        PERMANENT_SESSION_LIFETIME=login.SESSION_LENGTH,
+        SEND_FILE_MAX_AGE_DEFAULT=3600,
+        SESSION_COOKIE_NAME="newsfinder",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+    )
+    app.url_map.converters["month"] = _Month
+    app.url_map.strict_slashes = False
+    for routes in (slices.routes, indexes.routes, pages.routes, near.routes, login.routes, editing.routes):
+        app.register_blueprint(routes)
+    app.before_request(security.refuse_other_origins)
+    app.after_request(security.add_headers)
+    app.after_request(lambda response: conditional.answer(response, site.versions, personal=bool(session)))
+    app.register_error_handler(HTTPException, _refused)
+    app.register_error_handler(NewsfinderError, _failed)
+    _teach_templates(app, site)
+    return app
+
+
+def _teach_templates(app: Flask, site: Site) -> None:
+    templates = app.jinja_env
+    templates.trim_blocks = templates.lstrip_blocks = True
+    wordings = (say.age, say.counted, say.day, say.host, say.miles, say.moment, say.sentence, say.web_address)
+    templates.filters.update({wording.__name__: wording for wording in wordings})
+    templates.globals.update(
+        MONTHS=say.MONTHS,
+        POLICIES=say.POLICIES,
+        limits=limits,
+        site=site,
+        address=asked.address,
+        allowed_style=security.allowed_style,
+        carried=asked.carried,
+        csrf_token=security.csrf_token,
+        editor=security.editor,
+        flashed=lambda: get_flashed_messages(with_categories=True),
+        is_trusted=security.is_trusted,
+        tag_tree=lambda: room().tags.tree(),
+        link_to_place=atlas.link_to,
+        this_page=security.this_page,
+        today=say.today,
+    )
+
+
+def _problem(status: int, message: str, **context: object) -> Response:
+    asked.carry_nothing()
+    if request.path.endswith("/json"):
+        response = formats.json_response({"error": message})
+    elif request.path.endswith("/rss"):
+        response = Response(message + "\n", mimetype="text/plain")
+    else:
+        response = make_response(render_template("problem.html", status=status, message=message, **context))
+    response.status_code = status
+    return response
+
+
+def _refused(error: HTTPException) -> Response:
+    message = {404: "There is no page at this address."}.get(error.code or 0, error.description or "")
+    if isinstance(error, InternalServerError):
+        message = "Something went wrong on this site. Its log has the details."
+    response = _problem(error.code or 500, message)
+    response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
+    return response
+
+
+def _failed(error: NewsfinderError) -> Response:
+    if isinstance(error, AmbiguousPlace):
+        return _problem(400, str(error), candidates=error.candidates)
+    if isinstance(error, InputError):
+        return _problem(404 if isinstance(error, NotFound) else 400, str(error))
+    # Such a message names files of this computer. The page is plain, as the store may be what failed.
+    current_app.logger.error("%s", error)
+    message = str(error) if security.is_at_this_computer() else "This site cannot answer just now. Its log says why."
+    return Response(message + "\n", 503, mimetype="text/plain")

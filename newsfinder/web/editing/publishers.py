@@ -1,0 +1,51 @@
+"""Publishers: their names, places and policies, and gathering what is on their hosts."""
+
+from flask import Blueprint, render_template, request
+from werkzeug import Response
+
+from newsfinder.web.asked import text
+from newsfinder.web.editing.forms import done, typed_place
+from newsfinder.web.site import room
+from newsfinder.web.wording import counted
+
+routes = Blueprint("publishers", __name__, url_prefix="/-/edit/publishers")
+
+
+@routes.post("")
+def add() -> Response:
+    """Adding a known publisher renames or moves it."""
+    known = room().publishers.find(text("url"))
+    place = typed_place(known.place if known else None)
+    publisher = room().publishers.add(
+        text("url"), text("name") or None, place=None if known and place == known.place else place
+    )
+    return done(f"Saved the publisher {publisher.name}.", f"/-/edit/publishers/{publisher.slug}")
+
+
+@routes.get("/<slug>")
+def one(slug: str) -> str:
+    return render_template(
+        "edit/publisher.html",
+        publisher=room().publishers.get(slug),
+        feeds=room().feeds.all(slug),
+        taggings=room().tags.taggings(publisher=slug),
+        gathering=room().publishers.gatherable(slug),
+    )
+
+
+@routes.post("/<slug>/policy")
+def set_policy(slug: str) -> Response:
+    room().publishers.set_policy(slug, text("policy"))
+    return done("Saved the publisher's policy.")
+
+
+@routes.post("/<slug>/gather")
+def gather(slug: str) -> Response:
+    count = room().publishers.gather(slug, stories=request.form.getlist("story"), feeds=request.form.getlist("feed"))
+    return done(f"Gathered {counted(count, 'item')}.")
+
+
+@routes.post("/<slug>/remove")
+def remove(slug: str) -> Response:
+    room().publishers.remove(slug)
+    return done("Removed the publisher. Its stories and feeds stay.", "/publishers")

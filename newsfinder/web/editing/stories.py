@@ -1,0 +1,88 @@
+"""Accepting, suppressing, placing and adding stories."""
+
+from datetime import datetime
+
+from flask import Blueprint, render_template
+from werkzeug import Response
+
+from newsfinder.errors import InputError
+from newsfinder.web.asked import text
+from newsfinder.web.editing.forms import done, typed_place, user
+from newsfinder.web.formats import Listing, one_page
+from newsfinder.web.site import room, site
+from newsfinder.web.wording import counted
+
+routes = Blueprint("stories", __name__, url_prefix="/-/edit")
+
+
+@routes.post("/accept")
+def accept() -> Response:
+    room().stories.accept(text("story"), user=user())
+    return done("Accepted the story.")
+
+
+@routes.post("/accept-all")
+def accept_all() -> Response:
+    count = room().stories.accept_all(text("feed") or None, publisher=text("publisher") or None, user=user())
+    return done(f"Accepted {counted(count, 'story', 'stories')}.")
+
+
+@routes.post("/suppress")
+def suppress() -> Response:
+    room().stories.suppress(text("story"), user=user())
+    return done("Suppressed the story. The page Suppressed can bring it back.")
+
+
+@routes.post("/unsuppress")
+def unsuppress() -> Response:
+    room().stories.unsuppress(text("story"))
+    return done("The story is no longer suppressed.")
+
+
+@routes.post("/delete")
+def delete() -> Response:
+    room().stories.delete(text("story"), user=user())
+    return done("Deleted the story, and suppressed its address.", "/-/edit/suppressed")
+
+
+@routes.get("/suppressed")
+def suppressed() -> str:
+    shown, has_next = one_page(room().stories.suppressed())
+    return render_template("edit/suppressed.html", suppressions=shown, listing=Listing("Suppressed", "", has_next))
+
+
+@routes.post("/geotag")
+def geotag() -> Response:
+    place = typed_place()
+    room().stories.geotag(text("story"), place, user=user())
+    if not place:
+        return done("Took the editor's place off the story.")
+    return done(f"Placed the story at {place.name} ({place.latitude:.4f}, {place.longitude:.4f}).")
+
+
+@routes.get("/add")
+def additions() -> str:
+    return render_template("edit/add.html")
+
+
+def _published() -> datetime | None:
+    if not (given := text("published")):
+        return None
+    try:
+        moment = datetime.fromisoformat(given)
+        return moment if moment.tzinfo else moment.replace(tzinfo=site().zone).astimezone(site().zone)
+    except (ValueError, OverflowError):
+        raise InputError(f"published {given[:40]!r} is not a time, such as 2024-01-31 14:30") from None
+
+
+@routes.post("/stories")
+def add() -> Response:
+    story = room().stories.add(
+        text("url"),
+        text("title"),
+        user=user(),
+        summary=text("summary"),
+        published=_published(),
+        publisher=text("publisher") or None,
+    )
+    return done("Added the story.", f"/newsitem/{story.id}")

@@ -1,0 +1,43 @@
+"""Watched pages, and the history of their changes."""
+
+from flask import Blueprint, render_template
+from werkzeug import Response
+
+from newsfinder import clock
+from newsfinder.editorial.watching import parse_interval
+from newsfinder.errors import InputError
+from newsfinder.newsroom import NotFound
+from newsfinder.store import watchlist
+from newsfinder.web.asked import text
+from newsfinder.web.editing.forms import done
+from newsfinder.web.site import store
+
+routes = Blueprint("watchlist", __name__, url_prefix="/-/edit/watchlist")
+
+
+def _page(number: str) -> watchlist.Watched:
+    try:
+        return watchlist.find(store(), number)
+    except InputError as error:
+        raise NotFound(str(error)) from None
+
+
+@routes.post("")
+def add() -> Response:
+    """Adding a watched page again changes it."""
+    every = parse_interval(text("every")) if text("every") else None
+    page = watchlist.add(store(), text("url"), clock.now(), title=text("title") or None, every=every, only=text("only"))
+    return done(f"Watching {page.title}.")
+
+
+@routes.get("/<number>")
+def history(number: str) -> str:
+    page = _page(number)
+    return render_template("edit/watched.html", watched=page, changes=watchlist.changes(store(), page.id))
+
+
+@routes.post("/<number>/remove")
+def remove(number: str) -> Response:
+    page = _page(number)
+    watchlist.remove(store(), page.id)
+    return done(f"No longer watching {page.title}.", "/watchlist")

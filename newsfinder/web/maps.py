@@ -1,0 +1,198 @@
+"""Laying out a map: tiles, range rings, markers and their labels. templates/parts/map.html draws it.
+
+Positions are percentages of a square, so the map takes any width while its markers and type keep their size.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from urllib.parse import quote
+
+from newsfinder.geo.distance import EARTH_MILES
+
+_WIDEST_MILES = 3_000  # the rings of a larger radius would wrap around the globe
+_MERGE_WITHIN = 3.5  # percent
+_CHARACTER_PIXELS, _LINE_PIXELS, _LABEL_CHARS = 6.6, 15, 26
+_SAFE_IN_CSS = ":/?&=%@,+[]"
+NARROW, WIDE = 320, 600  # pixels; site.css switches between the labels laid out for each
+
+_Point = tuple[float, float]
+_Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    kind: str  # station, stories or town
+    name: str
+    latitude: float
+    longitude: float
+    link: str | None = None
+    count: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Marker:
+    """The pins of one kind that are too close to be told apart."""
+
+    x: float
+    y: float
+    pins: list[Pin]
+
+    @property
+    def kind(self) -> str:
+        return self.pins[0].kind
+
+    @property
+    def count(self) -> int:
+        return sum(pin.count for pin in self.pins)
+
+    @property
+    def size(self) -> float:
+        """Its radius in pixels."""
+        return {"town": 2, "station": 5}.get(self.kind) or round(min(22, 7 + 2.5 * math.sqrt(self.count)), 1)
+
+    @property
+    def text(self) -> str:
+        name = self.pins[0].name
+        name = name if len(name) <= _LABEL_CHARS else name[: _LABEL_CHARS - 1].rstrip() + "…"
+        return f"{name} +{len(self.pins) - 1}" if self.kind == "station" and len(self.pins) > 1 else name
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    marker: Marker
+    dx: float
+    dy: float
+    anchor: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ring:
+    miles: float
+    points: list[_Point]  # clockwise from north
+
+
+@dataclass(frozen=True, slots=True)
+class Map:
+    centre: _Point
+    tiles: str  # CSS background layers: unlike images, those that fail to load leave no trace
+    rings: list[Ring]
+    markers: list[Marker]
+    labels: dict[str, list[Label]]  # "narrow" and "wide"
+
+
+def _mercator(latitude: float, longitude: float) -> _Point:
+    """The place on a world that is 1 by 1."""
+    phi = math.radians(max(-85.0, min(85.0, latitude)))
+    return longitude / 360 + 0.5, 0.5 - math.asinh(math.tan(phi)) / math.tau
+
+
+def _circle(latitude: float, longitude: float, miles: float) -> Iterator[_Point]:
+    phi, arc = math.radians(latitude), miles / EARTH_MILES
+    for bearing in (math.radians(degrees) for degrees in range(0, 360, 6)):
+        sine = math.sin(phi) * math.cos(arc) + math.cos(phi) * math.sin(arc) * math.cos(bearing)
+        east = math.atan2(math.sin(bearing) * math.sin(arc) * math.cos(phi), math.cos(arc) - math.sin(phi) * sine)
+        yield math.degrees(math.asin(max(-1.0, min(1.0, sine)))), longitude + math.degrees(east)
+
+
+class _View:
+    """The square of the world that shows a circle."""
+
+    def __init__(self, latitude: float, longitude: float, miles: float) -> None:
+        xs, ys = zip(*(_mercator(*point) for point in _circle(latitude, longitude, miles)), strict=True)
+        self.longitude = longitude
+        self.span = 1.14 * max(max(xs) - min(xs), max(ys) - min(ys))
+        self.left = (min(xs) + max(xs) - self.span) / 2
+        self.top = (min(ys) + max(ys) - self.span) / 2
+
+    def place(self, latitude: float, longitude: float) -> _Point:
+        x, y = _mercator(latitude, self.longitude + (longitude - self.longitude + 180) % 360 - 180)  # the date line
+        return round(100 * (x - self.left) / self.span, 2), round(100 * (y - self.top) / self.span, 2)
+
+    def tiles(self, template: str, pixels: int) -> Iterator[str]:
+        zoom = max(0, min(18, round(math.log2(pixels / 256 / self.span))))
+        across = 2**zoom
+        left, top, span = self.left * across, self.top * across, self.span * across
+        for row in range(max(0, math.floor(top)), min(across, math.ceil(top + span))):
+            for column in range(math.floor(left), math.ceil(left + span)):
+                url = template.replace("{z}", str(zoom)).replace("{x}", str(column % across)).replace("{y}", str(row))
+                x, y, size = 100 * (column - left) / span, 100 * (row - top) / span, 100 / span + 0.1  # no seams
+                yield f'url("{quote(url, safe=_SAFE_IN_CSS)}") {x:.2f}cqw {y:.2f}cqw / {size:.2f}cqw no-repeat'
+
+
+def _ring_distances(radius: float) -> list[float]:
+    """The radius, and up to three round distances well inside it."""
+    unit = 10.0 ** math.floor(math.log10(radius / 4))
+    step = next(unit * factor for factor in (1, 2, 2.5, 5, 10) if unit * factor >= radius / 3.5)
+    return [step * n for n in (1, 2, 3) if step * n < 0.85 * radius] + [radius]
+
+
+def _markers(view: _View, pins: Iterable[Pin]) -> list[Marker]:
+    markers: list[Marker] = []
+    cells: dict[tuple[str, int, int], Marker] = {}
+    for pin in pins:
+        x, y = view.place(pin.latitude, pin.longitude)
+        if not (0 <= x <= 100 and 0 <= y <= 100):
+            continue
+        column, row = int(x / _MERGE_WITHIN), int(y / _MERGE_WITHIN)
+        around = (cells.get((pin.kind, column + i, row + j)) for i in (0, -1, 1) for j in (0, -1, 1))
+        marker = next((m for m in around if m and math.dist((m.x, m.y), (x, y)) <= 1.5 * _MERGE_WITHIN), None)
+        if not marker:
+            marker = cells[pin.kind, column, row] = Marker(x, y, [])
+            markers.append(marker)
+        marker.pins.append(pin)
+    return markers
+
+
+def _overlap(a: _Box, b: _Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+def _labels(markers: list[Marker], rings: list[Ring], pixels: int) -> list[Label]:
+    """Gives each marker in turn the first free side of it; a label that fits nowhere is left out."""
+
+    def box(x: float, y: float, half_width: float, half_height: float) -> _Box:
+        return x - half_width, y - half_height, x + half_width, y + half_height
+
+    scale = pixels / 100
+    taken = [box(m.x * scale, m.y * scale, m.size * 0.8, m.size * 0.8) for m in markers if m.kind != "town"]
+    taken += [box(ring.points[0][0] * scale, ring.points[0][1] * scale, 18, 7) for ring in rings]
+    labels: list[Label] = []
+    for marker in markers:
+        if len(labels) >= pixels // 22:
+            break
+        if marker.kind != "station" and any(label.marker.text == marker.text for label in labels):
+            continue
+        if marker.kind == "town":
+            dot = box(marker.x * scale, marker.y * scale, marker.size, marker.size)
+            on_station = any(m.kind == "station" and (m.x, m.y) == (marker.x, marker.y) for m in markers)
+            if not on_station and any(_overlap(dot, other) for other in taken):
+                continue
+        # A station's label clears the circle of stories that it often stands in.
+        beneath = (m.size for m in markers if math.dist((m.x, m.y), (marker.x, marker.y)) * scale < m.size / 2)
+        gap, half = max(beneath) + 3, len(marker.text) * _CHARACTER_PIXELS / 2
+        above = gap + _LINE_PIXELS / 2
+        sides = ((gap, 0, "start", half), (-gap, 0, "end", -half), (0, above, "middle", 0), (0, -above, "middle", 0))
+        for dx, dy, anchor, shift in sides:
+            room = box(marker.x * scale + dx + shift, marker.y * scale + dy, half, _LINE_PIXELS / 2)
+            if min(room) >= 2 and max(room) <= pixels - 2 and not any(_overlap(room, other) for other in taken):
+                taken.append(room)
+                labels.append(Label(marker, dx, dy, anchor))
+                break
+    return labels
+
+
+def lay_out(latitude: float, longitude: float, radius: float, pins: list[Pin], tiles: str | None, pixels: int) -> Map:
+    """Earlier pins get the first claim on room for a label. `pixels` is the width that the tiles are chosen for."""
+    latitude, radius = max(-80.0, min(80.0, latitude)), max(0.1, min(_WIDEST_MILES, radius))
+    view = _View(latitude, longitude, radius)
+    rings = [Ring(miles, list(_circle(latitude, longitude, miles))) for miles in _ring_distances(radius)]
+    rings = [replace(ring, points=[view.place(*point) for point in ring.points]) for ring in rings]
+    markers = _markers(view, pins)
+    return Map(
+        centre=view.place(latitude, longitude),
+        tiles=", ".join(view.tiles(tiles, pixels)) if tiles else "",
+        rings=rings,
+        markers=[marker for marker in markers if marker.kind != "town"],
+        labels={"narrow": _labels(markers, rings, NARROW), "wide": _labels(markers, rings, WIDE)},
+    )

@@ -1,0 +1,41 @@
+"""The readers' pages that are no lists: one story, and the map."""
+
+from dataclasses import replace
+
+from flask import Blueprint, render_template
+
+from newsfinder.newsroom import NotFound
+from newsfinder.store import stories
+from newsfinder.web import asked, atlas, maps, security, slices
+from newsfinder.web.site import room, store
+
+routes = Blueprint("pages", __name__)
+
+_STORIES_ON_THE_MAP = 150
+
+
+@routes.get("/newsitem/<id>")
+def story(id: str) -> str:
+    stored = stories.entry(store(), id)
+    if not stored or (stored.status != "accepted" and not security.editor()):
+        raise NotFound(f"there is no story {id[:40]!r}")
+    explained = room().stories.explain(id)
+    entry = explained.entry
+    return render_template(
+        "story.html",
+        explained=explained,
+        entry=entry,
+        tags={tag.slug: tag for tag in room().tags.all()},
+        map=atlas.beside([entry], None, stations=False),
+    )
+
+
+@routes.get("/-/map")
+def whole_map() -> str:
+    whole = slices.about(asked.text("of")) if asked.text("of") else slices.everything()
+    query = replace(whole.query, geotagged=True, limit=_STORIES_ON_THE_MAP, with_text=False)
+    places = atlas.by_place(list(stories.entries(store(), query)))
+    region = (whole.region if query.radius else None) or atlas.fitted(list(places))
+    outlets = atlas.outlets(region) if region else []
+    drawn = atlas.draw(region, places, outlets, maps.WIDE) if region else None
+    return render_template("map.html", slice=whole, map=drawn, places=places, outlets=outlets)
