@@ -8,7 +8,7 @@ from hashlib import sha256
 from newsfinder import __version__, clock, paths
 from newsfinder.directory.identity import outlet_key
 from newsfinder.directory.station_file import fill_zone, read_stations
-from newsfinder.geo.names import state_code
+from newsfinder.geo.distance import miles_between
 from newsfinder.geo.places import town_in
 from newsfinder.store import Store, stations
 from newsfinder.store.stations import Layer, Loaded
@@ -20,6 +20,7 @@ CREDIT = (
     "With thanks to 3DLNews2 (Ariyarathne and Nwala), the Local Memory Project (Nwala, Weigle, Ziegler, Aizman and "
     "Nelson) and the Local News Dataset (Yin; Dinneen), all under the MIT licence."
 )
+SAME_TOWN_MILES = 80
 FIRST_PAUSE = timedelta(hours=6)
 LONGEST_PAUSE = timedelta(days=30)
 
@@ -31,14 +32,16 @@ def _silent(_: str) -> None:
 def load_shipped(store: Store, report: Report = _silent) -> None:
     """Reads data/stations.csv if it is not the file that was read last."""
     path = paths.shipped("data/stations.csv")
-    version = sha256(read_bytes(path)).hexdigest()
+    version = f"{__version__} {sha256(read_bytes(path)).hexdigest()}"
     if stations.loaded(store, Layer.SHIPPED).version == version:
         return
     points = read_stations(path, lambda error: report(f"Left out: {error}"), need_place=True)
     for point in points:
         point.key = outlet_key(point.url)
-        if town := town_in(point.city or "", state_code(point.state or "") or "?"):  # far quicker than by the point
-            point.timezone = point.timezone or town.timezone
+        # Every layer puts a town at the same point, or a stale public entry would seem nearer than its successor.
+        town = town_in(point.city or "", point.state or "?")
+        if town and miles_between(point.latitude or 0, point.longitude or 0, *town[2:4]) <= SAME_TOWN_MILES:
+            point.latitude, point.longitude, point.timezone = town.latitude, town.longitude, town.timezone
         fill_zone(point)
     stations.replace_layer(store, Layer.SHIPPED, points, Loaded(version))
 

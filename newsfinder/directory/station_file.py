@@ -83,4 +83,4 @@ def fill_zone(station: Station) -> None:
     if station.latitude is not None and station.longitude is not None:
         station.timezone = zone_at(station.latitude, station.longitude, station.state)
     elif state := state_code(station.state or ""):
-        station.timezone = max(towns.post_towns(state), key=lambda town: town.size).timezone
+        station.timezone = max(towns.post_towns(state), key=lambda town: town.population).timezone

@@ -15,15 +15,13 @@ from newsfinder.geo.towns import Town
 
 SAME_PLACE_MILES = 25  # namesakes this close, such as the two Kansas Cities, need no choosing between
 _CANDIDATES_SHOWN = 8
-_CITY_SIZE = 4  # ZIP codes: a town with this many outweighs a namesake that has one
-_OUTWEIGHS = 7  # and any town outweighs one with a seventh of its ZIP codes
+_CITY_PEOPLE = 55_000
 
 _COUNTRY = re.compile(r"[\s,]+(?:u\.?s\.?(?:a\.?)?|united states(?: of america)?)$", re.IGNORECASE)
 _ZIP = re.compile(r"(?:(\D*?)[\s,]+)?(\d{5})(?:[- ]?\d{4})?", re.ASCII)
 _NICKNAMES = {
     "nyc": "New York, NY", "newyorkcity": "New York, NY", "newyork": "New York, NY",
     "newyorkcityny": "New York, NY", "nycny": "New York, NY", "thebronx": "Bronx, NY",
-    "manhattan": "New York, NY",
     "la": "Los Angeles, CA", "sf": "San Francisco, CA", "philly": "Philadelphia, PA",
     "dc": "Washington, DC", "districtofcolumbia": "Washington, DC",
 }  # fmt: skip
@@ -88,8 +86,8 @@ def look_up(text: str) -> Place | None:
 def similar(text: str) -> list[str]:
     """Towns that `text` may be a misspelling of."""
     name, state = next(_splits(text), (text, None))
-    larger_last = sorted(towns.post_towns(state), key=lambda town: town.size)
-    labels = {town.name.lower(): town.label for town in larger_last if state or town.size > 1}
+    larger_last = sorted(towns.post_towns(state), key=lambda town: town.population)
+    labels = {town.name.lower(): town.label for town in larger_last if state or town.population > 5000}
     return [labels[match] for match in get_close_matches(name.lower(), labels, n=3, cutoff=0.8)]
 
 
@@ -102,14 +100,13 @@ def _splits(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _choose(text: str, namesakes: list[Town]) -> Place | None:
-    # An informal name is no answer by itself, as a city abroad may be meant. But Hollywood is not only in Florida.
-    known = [town for town in namesakes if town.standing != towns.INFORMAL or town.size >= _CITY_SIZE]
-    if not known:
+    if not (known := [town for town in namesakes if town.population]):
         return None
     first = known[0]
     for other in known[1:]:
-        minor = first.size >= _OUTWEIGHS * other.size or (other.size == 1 and first.size >= _CITY_SIZE)
-        if not minor and miles_between(*first[2:4], *other[2:4]) > SAME_PLACE_MILES:
+        # Seattle needs no state. But Portland, Maine is a city in its own right, at a ninth of the other's size.
+        outweighed = first.population >= other.population * (12 if other.population >= _CITY_PEOPLE else 5)
+        if not outweighed and miles_between(*first[2:4], *other[2:4]) > SAME_PLACE_MILES:
             raise AmbiguousPlace(text, [_place(town) for town in known])
     return _place(first)
 

@@ -17,7 +17,7 @@ from newsfinder.geo.names import town_key
 
 TABLE = Path(__file__).with_name("towns.tsv.gz")
 
-# How the postal service regards a name: a post town, another name that it accepts, or one that it only knows of.
+# How the postal service regards a name: a post town, another name that it accepts, or neither.
 POSTAL, ACCEPTED, INFORMAL = range(3)
 
 
@@ -27,7 +27,7 @@ class Town(NamedTuple):
     latitude: float
     longitude: float
     timezone: str
-    size: int  # its number of ZIP codes
+    population: int  # of a small town, a guess; 0 for a name that may be no town at all
     standing: int
 
     @property
@@ -41,8 +41,8 @@ def _lines() -> list[str]:
 
 
 def _parse(line: str) -> Town:
-    _, name, state, latitude, longitude, timezone, size, standing = line.split("\t")
-    return Town(name, state, float(latitude), float(longitude), timezone, int(size), int(standing))
+    _, name, state, latitude, longitude, timezone, population, standing = line.split("\t")
+    return Town(name, state, float(latitude), float(longitude), timezone, int(population), int(standing))
 
 
 def _position(line: str) -> tuple[int, float]:
@@ -64,7 +64,7 @@ def named(name: str, state: str | None = None) -> list[Town]:
     """The towns of that name, largest first. A state has at most one."""
     lines = _by_key().get(town_key(name), "").splitlines()
     found = (_parse(line) for line in lines if state is None or f"\t{state}\t" in line)
-    return sorted(found, key=lambda town: (-town.size, town.standing, town.state))
+    return sorted(found, key=lambda town: (-town.population, town.standing, town.state))
 
 
 def post_towns(state: str | None = None) -> Iterator[Town]:

@@ -24,7 +24,7 @@ SPELLINGS = {
     "Coeur d'Alene, ID": ["Coeur d’Alene, Idaho", "coeur dalene id"],
     "Winston-Salem, NC": ["Winston Salem, N.C."],
     "McAllen, TX": ["Mc Allen TX"],
-    "Canon City, CO": ["Cañon City, Colorado"],
+    "Cañon City, CO": ["Canon City, Colorado"],
     "Charleston, WV": ["Charleston West Virginia", "Charleston, W.Va."],
     "Washington, DC": ["Washington, D.C.", "DC"],
     "New York, NY": ["New York", "NYC", "New York City, NY", "new york new york"],
@@ -44,7 +44,7 @@ def test_usual_spellings(name, typed):
     [
         ("Springfield", {"Springfield, IL", "Springfield, MO"}),
         ("portland", {"Portland, OR", "Portland, ME"}),
-        ("Fort Washington", {"Fort Washington, MD", "Fort Washington, PA"}),
+        ("Port Washington", {"Port Washington, NY", "Port Washington, WI"}),
     ],
 )
 def test_an_ambiguous_name_lists_the_candidates(typed, some):
@@ -71,7 +71,7 @@ def test_an_unused_zip_code():
     [
         ("Seattle", 47.606, -122.332),
         ("Honolulu", 21.307, -157.858),
-        ("Chicago", 41.88, -87.63),
+        ("Nome, AK", 64.5, -165.41),
         ("Atlanta", 33.75, -84.39),
     ],
 )
