@@ -68,7 +68,7 @@ def postal_towns():
         zone = Counter(code["timezone"] for code in codes).most_common(1)[0][0]
         people = PEOPLE_A_CODE * len(codes) if standing != INFORMAL else 0
         if key:
-            yield (key, state), Town(name, state, *centre(codes), zone, people, standing)
+            yield (key, state), Town(name, state, *centre(codes), zone, len(codes), people, standing)
 
 
 def mapped_towns():
@@ -79,7 +79,9 @@ def mapped_towns():
         state = city["admin1code"] if city["countrycode"] == "US" else city["countrycode"]
         if state in STATES and city["countrycode"] in ("US", "PR", "GU", "VI", "AS", "MP"):
             where = city["latitude"], city["longitude"], city["timezone"]
-            found[town_key(city["name"]), state].append(Town(city["name"], state, *where, city["population"], INFORMAL))
+            found[town_key(city["name"]), state].append(
+                Town(city["name"], state, *where, 0, city["population"], INFORMAL)
+            )
     return found
 
 
@@ -89,7 +91,7 @@ def rows():
     for place, town in postal_towns():
         near = (one for one in mapped.get(place, []) if miles_between(*one[2:4], *town[2:4]) <= SAME_TOWN_MILES)
         if same := next(near, None):
-            town = same._replace(population=same.population or town.population, standing=town.standing)
+            town = same._replace(size=town.size, population=same.population or town.population, standing=town.standing)
         if same or town.standing == POSTAL or place not in table:
             table[place] = town
     for (key, _), town in table.items():

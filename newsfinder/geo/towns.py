@@ -27,6 +27,7 @@ class Town(NamedTuple):
     latitude: float
     longitude: float
     timezone: str
+    size: int  # its number of ZIP codes
     population: int  # of a small town, a guess; 0 for a name that may be no town at all
     standing: int
 
@@ -41,8 +42,8 @@ def _lines() -> list[str]:
 
 
 def _parse(line: str) -> Town:
-    _, name, state, latitude, longitude, timezone, population, standing = line.split("\t")
-    return Town(name, state, float(latitude), float(longitude), timezone, int(population), int(standing))
+    _, name, state, latitude, longitude, timezone, size, population, standing = line.split("\t")
+    return Town(name, state, float(latitude), float(longitude), timezone, int(size), int(population), int(standing))
 
 
 def _position(line: str) -> tuple[int, float]:
