@@ -14,7 +14,7 @@ from newsfinder.crawl.failures import (
 )
 from newsfinder.crawl.home import open_home, recognise, root_of, settle_at
 from newsfinder.crawl.survey import Survey
-from newsfinder.discovery import coverage, platforms
+from newsfinder.discovery import coverage, platforms, social
 from newsfinder.discovery.candidates import Candidates, find_candidates
 from newsfinder.discovery.state import SOURCE_KINDS, Source
 from newsfinder.parse.listing import Listing
@@ -105,7 +105,9 @@ class Discovery:
         if not has_sitemap and not refused:
             has_sitemap = await self._until_current(found.guessed_sitemaps, "sitemap")
         if not has_feed and not has_sitemap:
-            await self._until_current(found.guessed_feeds[: 1 if refused else None], "feed")
+            has_feed = await self._until_current(found.guessed_feeds[: 1 if refused else None], "feed")
+            if home and not has_feed:
+                await self._until_current(social.account_feeds(home), "social")
         elif has_feed and not has_sitemap and "sitemap" in self.kinds:  # it may have a feed for each section
             for url in found.feeds:
                 if (source := await self._try(url, "feed")) and not source.needed:

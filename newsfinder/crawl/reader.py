@@ -3,14 +3,15 @@
 import logging
 from collections.abc import AsyncIterator
 from datetime import datetime
+from time import monotonic
 
 from scrapy.http import Response
 
-from newsfinder.crawl.failures import Disallowed, Gone, Unreachable
+from newsfinder.crawl.failures import CutShort, Disallowed, Gone, Unreachable
 from newsfinder.crawl.fetcher import header
 from newsfinder.crawl.home import listing_of
 from newsfinder.crawl.visit import Visit
-from newsfinder.discovery import children, coverage, leads
+from newsfinder.discovery import children, coverage, leads, social
 from newsfinder.discovery.leads import IsOwn, Reading
 from newsfinder.discovery.state import Source
 from newsfinder.items import Link, Sitemap
@@ -43,7 +44,12 @@ class Reader:
             self._check_not_moved(source, page.url)
             yield self.from_listing(source, listing_of(page))
         else:
-            response = await self._get(source)
+            try:
+                response = await self._get(source)
+            except CutShort as error:
+                if source.kind != "social":
+                    raise
+                raise Unreachable(str(error), monotonic()) from error  # a busy service must not end the site's visit
             yield Reading(unchanged=True) if response.status == 304 else self.from_feed(source, response)
 
     def from_listing(self, source: Source, listing: Listing) -> Reading:
@@ -63,6 +69,8 @@ class Reader:
         except ValueError as error:
             raise _unusable(response, error) from error
         is_own: IsOwn = visit.is_own
+        if source.kind == "social":
+            return self._noted(source, social.sort_posts(entries, visit.station.url, self.window, is_own), response)
         if source.by_user or (visit.crawler == "rss" and visit.target.named):
             is_own = visit.rules.follows  # on any host
         elif not any(is_own(entry.url or "") for entry in entries):

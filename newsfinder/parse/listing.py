@@ -1,7 +1,7 @@
 """A page of links: a homepage, a section, or any page that a recursive crawl passes through."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
@@ -47,6 +47,7 @@ class Listing:
     anchors: list[Anchor]  # each address once, in page order
     feeds: list[Anchor]  # those that the page advertises, then links that look like one
     older: str | None  # the next page of the list
+    profiles: list[str] = field(default_factory=list)  # what it marks as its own accounts elsewhere
 
 
 def read_listing(page: Page) -> Listing:
@@ -71,7 +72,8 @@ def read_listing(page: Page) -> Listing:
     marked = tree.css_first("link[rel~=next][href], a[rel~=next][href]")
     worded = (anchor.url for anchor in anchors.values() if _OLDER.fullmatch(anchor.text))
     older = _address(marked, base) if marked else next(worded, None)
-    return Listing(page.url, list(anchors.values()), feeds, older)
+    profiles = [url for node in tree.css("[rel~=me][href]") if (url := _address(node, base))]
+    return Listing(page.url, list(anchors.values()), feeds, older, profiles)
 
 
 def is_parked(page: Page) -> bool:
