@@ -28,8 +28,8 @@ def run_spider(command: BaseCommand, spider: str, arguments: dict[str, str]) -> 
         raise InputError(f"unknown spider {spider!r}; {did_you_mean(spider, loader.list())}")
     if not issubclass(loader.load(spider), StationSpider):
         return _status(run_alone(command.settings, spider, **arguments))
-    plan = plan_for(spider, arguments)
     _check_outputs(command.settings)
+    plan = plan_for(spider, arguments)
     with Tally(len(plan.targets)) as tally:
         status = run_plan(command.settings, spider, plan, tally)
     tally.close()

@@ -1,6 +1,5 @@
 """The list that `near` prints: the best of what has come so far at once, and the rest when the slow stations are in."""
 
-import os
 from collections import Counter
 from datetime import timedelta
 
@@ -11,6 +10,7 @@ from newsfinder.crawl.report import Report
 from newsfinder.editorial import prominence
 from newsfinder.editorial.prominence import Headline
 from newsfinder.items import Article
+from newsfinder.publish.shares import share_counts
 
 # After so many seconds from the first story, the list is filled up to this share of its length.
 WAVES = ((0.2, 0.1), (4.0, 0.4), (10.0, 0.75))
@@ -58,15 +58,12 @@ class Headlines(Tally):
 
             signal.raise_signal(signal.SIGTERM)
 
-    def print_up_to(self, length: int, *, with_shares: bool = False) -> None:
+    def print_up_to(self, length: int, *, token: str | None = None) -> None:
         now = clock.now()
         groups = prominence.group(self.articles)
         unseen = (each for each in groups if self._shown.isdisjoint(prominence.marks(each.article)))
         waiting = prominence.ranked(unseen, now)
-        if with_shares and (token := os.environ.get("NEWSFINDER_FACEBOOK_TOKEN")):
-            from newsfinder.publish.shares import share_counts
-
-            waiting = waiting[: 2 * self.top]
+        if token:
             waiting = prominence.ranked(waiting, now, share_counts([each.article.url for each in waiting], token))
         for headline in waiting[: max(length - self.printed, 0)]:
             self._shown.update(prominence.marks(headline.article))

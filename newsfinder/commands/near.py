@@ -1,7 +1,7 @@
 import argparse
 from dataclasses import replace
 
-from newsfinder.cli.base import BaseCommand, say
+from newsfinder.cli.base import BaseCommand, pairs, say
 from newsfinder.errors import InputError
 
 
@@ -36,6 +36,7 @@ class Command(BaseCommand):
         from newsfinder.crawl.plan import make_plan
         from newsfinder.discovery.coverage import is_fresh
         from newsfinder.options import CrawlOptions
+        from newsfinder.publish.shares import configured_token
         from newsfinder.store import Store, sites, stories
 
         if opts.top < 1:
@@ -59,6 +60,6 @@ class Command(BaseCommand):
 
             with headlines:
                 status = run_plan(self.settings, "local", replace(plan, targets=stale), headlines)
-        headlines.print_up_to(opts.top, with_shares=True)
+        headlines.print_up_to(opts.top, token=configured_token(pairs("-s", opts.set).get("FACEBOOK_TOKEN")))
         say(headlines.closing_line())
         return 0 if fresh and status == 1 else status

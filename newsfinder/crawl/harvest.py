@@ -126,7 +126,10 @@ class Harvest:
             try:
                 candidate.page, candidate.body = await visit.get_page(link.url, is_story=True)
             except FetchError as error:
-                tries += self._tries_spent(error)
+                spent = self._tries_spent(error)
+                if isinstance(error, Gone) and novelty.may_yet_appear(link, self.window.now):
+                    spent, visit.complete = 1, False
+                tries += spent
                 if isinstance(error, Gone):
                     self._remember(lead, Seen(Verdict.FAILED, clock.now(), candidate.story_id, tries=tries))
                     return Outcome.IN_VAIN
@@ -159,6 +162,7 @@ class Harvest:
             return Outcome.KNOWN_OLD
         this_visit = seen.seen_at >= self.window.now
         wants_page = seen.verdict is Verdict.HEADLINE and self.visit.options.text and seen.tries < novelty.MOST_TRIES
+        wants_page |= bool(self.visit.target.pages and self.visit.rules.daemonize)  # no source tells of its edits
         if not this_visit and (novelty.is_edited(seen, lead.link, source.kind) or (wants_page and self.may_fetch)):
             return None
         await self.visit.output.emit_known(seen.story_id or "")
@@ -205,6 +209,7 @@ class Harvest:
             raise candidate.error
         lead, article, verdict = candidate.lead, candidate.article, candidate.verdict
         if verdict is None:  # a stage failed, and Scrapy has logged it: that says nothing of the page
+            self.visit.note("errors in newsfinder: see the log")
             self.visit.complete = False
             return Outcome.IN_VAIN
         seen = Seen(verdict, clock.now(), candidate.story_id, stamp=self.rules_stamp, tries=tries)

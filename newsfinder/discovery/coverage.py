@@ -36,7 +36,7 @@ def is_fresh(state: SiteState, start: datetime, now: datetime) -> bool:
         return True
     if not state.visited_at or now - state.visited_at > FRESH_FOR:
         return False
-    if state.status != "ok" or state.reason:
+    if state.status != "ok" or (state.reason and state.discovered_at):
         return True
     covered = state.covered_from and state.covered_to and state.covered_from <= start
     return bool(covered) and state.covered_to == state.visited_at and (state.covered_for or "").startswith("local ")

@@ -1,0 +1,33 @@
+# make news [PLACE="Missoula, MT"] [RADIUS=30] [OUT=news.jsonl]
+PLACE ?= Seattle, WA
+RADIUS ?= 30
+OUT ?= news.jsonl
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: news test check setup
+.DEFAULT_GOAL := news
+
+news: .venv/installed
+	$(BIN)/scrapy crawl local -a place="$(PLACE)" -a radius="$(RADIUS)" -O "$(OUT)"
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n auto
+
+check: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: .venv/installed-dev
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@ .venv/installed
