@@ -65,6 +65,8 @@ def _open_log(settings: Settings) -> None:
     chosen = settings.getpriority("LOG_LEVEL") == SETTINGS_PRIORITIES["cmdline"]
     logger.setLevel(settings["LOG_LEVEL"] if chosen else logging.INFO)
     logger.propagate = False
+    if not settings.getbool("LOG_ENABLED"):
+        handler.setLevel(logging.CRITICAL)
 
 
 def _stop_on_signals() -> list[int]:

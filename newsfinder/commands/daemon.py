@@ -72,7 +72,6 @@ class Command(BaseCommand):
         from newsfinder.cli.options import crawl_arguments
         from newsfinder.options import CrawlOptions
 
-        assert self.settings
         options, retention = CrawlOptions.parse(crawl_arguments(opts)), _duration("--retention", opts.retention)
         if retention and retention < timedelta(days=1):
             raise InputError(f"--retention is at least a day, not {opts.retention!r}; six months are 180d")

@@ -18,6 +18,7 @@ from newsfinder.store.query import Query
 logger = logging.getLogger(__name__)
 
 MOST_LONG_PASSES = 3  # a pass over a whole site is not repeated for ever for the sake of a few broken pages
+WALK_FLOOR = timedelta(hours=1)  # following a site's links takes dozens of requests, where a feed takes one
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +147,8 @@ class Agenda:
 
     def _next(self, job: Job, poll: Poll, failures: int, now: datetime, *, failed: bool) -> datetime | None:
         bounds, state = self.bounds, sites.load(self.store, job.station)
+        if job.target.crawlers[0].startswith("recursive"):
+            bounds = replace(bounds, floor=bounds.clamp(WALK_FLOOR))
         if job.every:
             every = schedule.backoff(failures, job.every, bounds.ceiling) if failed else job.every
             return schedule.next_on_the_clock(poll.at, every, now)

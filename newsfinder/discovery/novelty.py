@@ -47,6 +47,11 @@ def is_edited(seen: Seen, link: Link, kind: str) -> bool:
     return link.modified is not None and link.modified > seen.seen_at
 
 
+def may_yet_appear(link: Link, now: datetime) -> bool:
+    """A feed may list a story a little before the site's cache has its page."""
+    return link.published is not None and now - link.published < timedelta(hours=1)
+
+
 def is_settled(seen: Seen, window: Window, *, sure: bool, rules: str) -> bool:
     """Is a link that gave no story still not worth a request? `sure`: its source dates it within the window."""
     match seen.verdict:

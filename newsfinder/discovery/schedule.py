@@ -75,14 +75,16 @@ def due_sources(state: SiteState, fallback: float, bounds: Bounds, now: datetime
     """By address. True: read it even if the sources before it seem complete. False: only to fill a gap in them."""
     polled, due = polled_sources(state.sources), {}
     for source in polled:
-        if not _is_due(source, state, interval(source, fallback, bounds, now) * NEARLY_DUE, now):
+        if not _is_due(source, _last_read(source, state), interval(source, fallback, bounds, now) * NEARLY_DUE, now):
             due[source.url] = False
         elif source is _main_feed(polled):
             due[source.url] = True
-    sitemaps = [each for each in state.sources if each.kind.endswith("sitemap") and each.read_at and not each.parent]
+    sitemaps = [each for each in state.sources if each.kind.endswith("sitemap") and not each.parent]
     if sitemaps and not any(each in polled for each in sitemaps):
         witness = min(sitemaps, key=lambda source: SOURCE_KINDS.index(source.kind))
-        if _is_due(witness, state, max(CROSS_CHECK_EVERY, bounds.floor), now):
+        if _is_due(
+            witness, _last_read(witness, state) or state.discovered_at, max(CROSS_CHECK_EVERY, bounds.floor), now
+        ):
             due[witness.url] = True
     return due
 
@@ -93,8 +95,7 @@ def _last_read(source: Source, state: SiteState) -> datetime | None:
     return max(filter(None, readings), default=None)
 
 
-def _is_due(source: Source, state: SiteState, wait: timedelta, now: datetime) -> bool:
-    read_at = _last_read(source, state)
+def _is_due(source: Source, read_at: datetime | None, wait: timedelta, now: datetime) -> bool:
     return not read_at or not read_at <= now < read_at + wait * (1 + source.failures)
 
 
