@@ -17,3 +17,4 @@ WEB_FORM_BYTES = 2**20
 SHARE_COUNTS = 50  # stories that Facebook is asked about, for one ranking
 RENDER_REQUESTS = 150  # scripts and data that one page may fetch in the browser
 RENDER_SECONDS = 30  # for one page
+PROCESSES = 128  # of one crawl

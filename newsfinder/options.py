@@ -40,6 +40,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _processes(text: str) -> str:
+    if text.lower() != "auto" and not (text.isdecimal() and 0 < int(text[:12]) <= limits.PROCESSES):
+        raise InputError(f"{text!r} is not auto or a number from 1 to {limits.PROCESSES}")
+    return text.lower()
+
+
 def _words(text: str) -> str:
     if len(text) > limits.QUERY_CHARS:
         raise InputError(f"longer than {limits.QUERY_CHARS:,} characters")
@@ -94,6 +100,7 @@ ARGUMENTS = {
     "limit": Argument(_count, "N", "at most N stories a station"),
     "render": Argument(_switch, None, "use Chromium for pages that are empty without JavaScript"),
     "save_html": Argument(_path, "FOLDER", "also save each story's raw page under FOLDER"),
+    "processes": Argument(_processes, "N", "crawl in N processes; auto is one a core (default: one for 500 stations)"),
 }
 _OTHER_NAMES = {"latitude": "lat", "longitude": "lon", "lng": "lon", "long": "lon", "city": "place", "query": "q"}
 
@@ -121,6 +128,7 @@ class CrawlOptions:
     limit: int | None = None
     render: bool = False
     save_html: Path | None = None
+    processes: str | None = None
 
     @classmethod
     def parse(cls, arguments: Mapping[str, object]) -> Self:

@@ -12,6 +12,7 @@ from scrapy.spiderloader import get_spider_loader
 
 from newsfinder.cli.base import INTERRUPTED, BaseCommand, say
 from newsfinder.cli.progress import Tally
+from newsfinder.cluster.processes import Foreman, process_count
 from newsfinder.crawl.plan import Plan, make_plan
 from newsfinder.crawl.report import station_done
 from newsfinder.errors import InputError, NewsfinderError, did_you_mean
@@ -46,11 +47,13 @@ def plan_for(spider: str, arguments: dict[str, str]) -> Plan:
 
 def run_plan(settings: Settings, spider: str, plan: Plan, tally: Tally) -> int:
     settings.setdict(plan.config.scrapy, priority="spider")
+    count = process_count(plan, settings)
+    arguments = Foreman.arguments(settings, spider, count) if count > 1 else {}
     process = crawler_process(settings)
-    crawler = process.create_crawler(spider)
+    crawler = process.create_crawler(Foreman if count > 1 else spider)
     crawler.signals.connect(tally.story, signals.item_scraped)
     crawler.signals.connect(tally.station, station_done)
-    process.crawl(crawler, plan=plan)
+    process.crawl(crawler, plan=plan, **arguments)
     process.start()
     return _status(crawler) or int(tally.all_failed)
 

@@ -27,6 +27,7 @@ class Command(BaseCommand):
 
         parser.add_argument("spider", metavar="SPIDER", help="local, unless you need another")
         parser.add_argument("-a", dest="spargs", action="append", default=[], metavar="NAME=VALUE", help="an argument")
+        parser.add_argument("--processes", metavar="N", help="the same as -a processes=N")
         add_output_options(parser)
         rows = (f"  {f'{name}={each.metavar or True}':<21}{each.help}" for name, each in ARGUMENTS.items())
         parser.epilog = "\n".join(["arguments, each after -a:", *rows]).replace("=True", "=true")
@@ -35,7 +36,8 @@ class Command(BaseCommand):
         from newsfinder.cli.crawling import run_spider
 
         has_output = set_outputs(self.settings, opts)
-        status = run_spider(self, opts.spider, pairs("-a", opts.spargs))
+        processes = {} if opts.processes is None else {"processes": opts.processes}
+        status = run_spider(self, opts.spider, pairs("-a", opts.spargs) | processes)
         if not has_output and not status:
             say("They are in the store. Add -O news.jsonl to write them to a file, or use `newsfinder export`.")
         return status

@@ -20,7 +20,7 @@ class Command(BaseCommand):
 
         add_crawl_options(
             parser,
-            *("sites", "config", *FILTERS, "text", "only_new", "render", "save_html"),
+            *("sites", "config", *FILTERS, "text", "only_new", "render", "save_html", "processes"),
             sites="the site list (default: the one that the configuration names, input_data.hjson)",
             days="how far back to go (default: all)",
         )

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -75,13 +75,20 @@ class Pacing:
         self.store, self.spacing, self.at_once = store, spacing, at_once
         self._budgets: dict[str, Budget] = {}
         self.queued_on_platforms = 0
+        self.fence: Callable[[Budget], None] = lambda _: None  # raises if the budget is another process's to spend
 
     def budget(self, name: str) -> Budget:
         if name not in self._budgets:
-            budget = self._budgets[name] = Budget(name, self.spacing, asyncio.Semaphore(self.at_once))
-            if until := manners.held_until(self.store, name):
-                budget.held_until = monotonic() + (until - clock.now()).total_seconds()
+            self._budgets[name] = Budget(name, self.spacing, asyncio.Semaphore(self.at_once))
+            self.resume(name, -math.inf)
         return self._budgets[name]
+
+    def resume(self, name: str, last_at: float) -> None:
+        """Goes on from another run or process: after its last request, and under the hold that it has stored."""
+        budget = self.budget(name)
+        budget.last_at, budget.last_page_at = max(budget.last_at, last_at), max(budget.last_page_at, last_at)
+        if until := manners.held_until(self.store, name):
+            budget.held_until = monotonic() + (until - clock.now()).total_seconds()
 
     def join(self, site: Budget, platform: Platform | None) -> None:
         """From now on the site draws on its platform's budget too. A spacing of 0 lifts shared budgets."""
@@ -109,6 +116,7 @@ class Pacing:
             async with site.queue:
                 patience.extend(0 if site.crawl_delay else monotonic() - began)  # stations that share a host queue
                 await site.ready(patience)
+                self.fence(site)
                 if site.shared:
                     await self._shared_turn(site, site.shared, patience)
                 if not patience.lasts(0):

@@ -1,0 +1,95 @@
+"""A process that crawls a part: it visits the stations that it is given, and keeps to their locks."""
+
+import asyncio
+import math
+from collections import defaultdict
+from contextvars import ContextVar
+from time import monotonic
+
+from newsfinder.cluster.roster import PLATFORM, Outcome, Shipment, Task, lock_of
+from newsfinder.crawl.context import Crawl
+from newsfinder.crawl.crawlers import CRAWLERS
+from newsfinder.crawl.output import Output
+from newsfinder.crawl.pacing import Budget
+from newsfinder.crawl.visit import Visit
+from newsfinder.discovery import platforms
+from newsfinder.errors import NewsfinderError
+from newsfinder.items import Article
+from newsfinder.store import links
+from newsfinder.urls import host_key, site_key
+
+LANE_AT_ONCE = 12  # enough to use a shared budget fully; more would only leave more stations half done at a deadline
+
+_locks: ContextVar[frozenset[str]] = ContextVar("locks")
+
+
+class Elsewhere(NewsfinderError):
+    """Ends a visit whose next request needs a lock that it was not given."""
+
+    def __init__(self, site: Budget, lock: str) -> None:
+        super().__init__(lock)
+        self.site, self.lock = site, lock
+
+
+def _fence(site: Budget) -> None:
+    for budget in filter(None, (site, site.shared)):
+        if (lock := lock_of(budget.name)) not in _locks.get():
+            raise Elsewhere(site, lock)
+
+
+class _ListedOutput(Output):
+    """Lists what it has emitted, so that a station's count and limit hold across a handover."""
+
+    ids: list[str]
+
+    def _admit(self, article: Article) -> bool:
+        if admitted := super()._admit(article):
+            self.ids.append(article.id or "")
+        return admitted
+
+
+class Hand:
+    def __init__(self, crawl: Crawl, locks: frozenset[str] = frozenset()) -> None:
+        """`locks`: held for as long as this process runs."""
+        self.crawl, self.locks, self.pacing = crawl, locks, crawl.fetcher.pacing
+        self.pacing.fence = _fence
+        self._lanes: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(LANE_AT_ONCE))
+
+    def begin(self, shipment: Shipment) -> set[asyncio.Task[Outcome]]:
+        self.crawl.claims |= shipment.claims
+        return {asyncio.create_task(self._run(task, monotonic())) for task in shipment.tasks}
+
+    async def _run(self, task: Task, received_at: float) -> Outcome:
+        _locks.set(self.locks | task.locks)
+        self._take_over(task, received_at)
+        async with self._lanes[task.lane]:
+            return await self._visit(task)
+
+    def _take_over(self, task: Task, received_at: float) -> None:
+        """Goes on from where the last holder's pacing stood."""
+        if task.idle_for is not None:
+            shared = [lock for lock in task.locks if lock.startswith(PLATFORM)]
+            for name in (host_key(task.target.station.url), *task.recognised, *shared):
+                self.pacing.resume(name, received_at - task.idle_for)
+        for host, (platform, unpaid) in task.recognised.items():
+            site = self.pacing.budget(host)
+            site.asked = max(site.asked, unpaid)
+            self.pacing.join(site, platforms.BY_NAME[platform])
+
+    async def _visit(self, task: Task) -> Outcome:
+        visit = Visit(self.crawl, task.target, task.start)
+        visit.output = output = _ListedOutput(self.crawl, task.target, task.start)
+        output.ids, output.count = list(task.emitted), len(task.emitted)
+        for story_id in task.emitted:
+            links.note_emitted(self.crawl.store, story_id)
+        visit.due, visit.unreachable_since = task.due, -math.inf if task.was_unreachable else math.inf
+        outcome = Outcome(task.number)
+        try:
+            outcome.report = await visit.run(CRAWLERS)
+        except Elsewhere as met:
+            outcome.wants, outcome.emitted = met.lock, output.ids
+            if shared := met.site.shared:
+                outcome.recognised = {met.site.name: (shared.name.removeprefix(PLATFORM), met.site.asked)}
+        if (site := site_key(visit.station.url)) in self.crawl.claims:
+            outcome.claims = {site: self.crawl.claims[site]}
+        return outcome

@@ -1,0 +1,172 @@
+"""A crawling child process, seen from both ends. They talk in lines of newsfinder.cluster.wire, a (kind, value) each.
+
+The child stops when its input closes, so it never outlives its parent, however that ends.
+"""
+
+import asyncio
+import contextlib
+import logging
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.settings import BaseSettings, Settings, get_settings_priority
+
+from newsfinder.cluster import wire
+from newsfinder.crawl.fetcher import Fetcher
+from newsfinder.crawl.plan import Plan
+from newsfinder.errors import NewsfinderError
+from newsfinder.spiders.base import StationSpider
+from newsfinder.store import Store
+
+STOP_SECONDS = 3
+SELECTION = "newsfinder.pipelines.selection.Selection"
+_PARENTS_OWN = ("FEED", "CLOSESPIDER_", "LOG_FILE", "JOBDIR")  # beginnings of settings' names
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    plan: Plan  # without its targets
+    settings: dict[str, Any]
+
+
+def split_pipelines(settings: Settings) -> tuple[dict[Any, int], dict[Any, int]]:
+    """Those that make a story, and those that see the finished Article."""
+    stages = {name: place for name, place in settings.getdict("ITEM_PIPELINES").items() if place is not None}
+    last = stages.get(SELECTION, max(stages.values(), default=0))
+    return {k: v for k, v in stages.items() if v <= last}, {k: v for k, v in stages.items() if v > last}
+
+
+def settings_to_pass(settings: Settings, above: str) -> dict[str, Any]:
+    floor = get_settings_priority(above)
+    names = (str(name) for name in settings if (settings.getpriority(name) or 0) > floor)
+    given = {name: settings[name] for name in names if not name.startswith(_PARENTS_OWN)}
+    plain = {name: dict(value) if isinstance(value, BaseSettings) else value for name, value in given.items()}
+    return plain | {"ITEM_PIPELINES": split_pipelines(settings)[0]}
+
+
+class Helper:
+    """The parent's end."""
+
+    def __init__(self, module: str, job: Job, environment: Mapping[str, str] | None = None) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", module],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # The user's heuristics and pipelines are found where the parent finds them.
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), **(environment or {})},
+            start_new_session=True,  # Ctrl-C reaches the parent alone
+        )
+        self.send("job", job)
+
+    def send(self, kind: str, value: object) -> None:
+        assert self.process.stdin
+        with contextlib.suppress(OSError, ValueError):  # it has ended, which its events will show
+            self.process.stdin.write(f"{wire.dumps((kind, value))}\n".encode())
+            self.process.stdin.flush()
+
+    def events(self) -> Iterator[tuple[str, Any]]:
+        """Up to its "end", whose value is its statistics."""
+        assert self.process.stdout
+        with self.process.stdout as lines:
+            for line in lines:
+                if line.endswith(b"\n"):
+                    kind, value = wire.loads(line)
+                    yield kind, value
+                    if kind == "end":
+                        return
+        yield "error", f"a crawling process ended unexpectedly, with status {self.process.wait()}"
+        yield "end", {}
+
+    def ask_to_stop(self) -> None:
+        assert self.process.stdin
+        with contextlib.suppress(OSError):
+            self.process.stdin.close()
+
+    def close(self) -> None:
+        self.ask_to_stop()
+        try:
+            self.process.wait(STOP_SECONDS)
+        except subprocess.TimeoutExpired:  # it only waits for replies that nobody wants
+            self.process.kill()
+            self.process.wait()
+
+
+class Line(logging.Handler):
+    """The child's end, which also carries its log."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._input = os.fdopen(os.dup(0), "rb")  # not sys.stdin, whose lock the listening thread would hold at exit
+        self._output = os.fdopen(os.dup(1), "wb", buffering=0)
+        os.dup2(2, 1)  # a user's print must not get into the line
+
+    def receive(self) -> tuple[str, Any] | None:
+        line = self._input.readline()
+        return wire.loads(line) if line.endswith(b"\n") else None
+
+    def send(self, kind: str, value: object) -> None:
+        assert self.lock
+        rest = memoryview(f"{wire.dumps((kind, value))}\n".encode())
+        with self.lock, contextlib.suppress(BrokenPipeError):
+            while rest:
+                rest = rest[self._output.write(rest) :]
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.send("log", (record.name, record.levelno, self.format(record)))
+
+
+class HelperSpider(StationSpider):
+    """What a child runs. `serve` is cancelled when the parent has heard enough."""
+
+    def __init__(self, plan: Plan, line: Line) -> None:
+        self.name = "helper"
+        super().__init__(plan)
+        self.line = line
+        self.inbox: asyncio.Queue[tuple[str, Any]] = asyncio.Queue()
+
+    async def serve(self, store: Store, fetcher: Fetcher) -> None:
+        raise NotImplementedError
+
+    async def work(self, store: Store, fetcher: Fetcher) -> None:
+        serving = asyncio.create_task(self.serve(store, fetcher))
+        threading.Thread(target=self._listen, args=(serving,), daemon=True).start()
+        try:
+            with contextlib.suppress(asyncio.CancelledError):
+                await serving
+        except NewsfinderError as error:
+            self.line.send("error", str(error))
+        self.line.send("end", {k: v for k, v in self.crawler.stats.get_stats().items() if isinstance(v, int)})
+
+    def _listen(self, serving: asyncio.Task[None]) -> None:
+        with contextlib.suppress(RuntimeError):  # the loop has closed
+            while message := self.line.receive():
+                serving.get_loop().call_soon_threadsafe(self.inbox.put_nowait, message)
+            serving.get_loop().call_soon_threadsafe(serving.cancel)
+
+    @classmethod
+    def main(cls) -> None:
+        line = Line()
+        if not (message := line.receive()):
+            return
+        settings = Settings()
+        settings.setmodule("newsfinder.settings")
+        settings.setdict(message[1].settings | {"LOG_INSTALL_ROOT_HANDLER": False}, priority="cmdline")
+        line.setLevel(settings["LOG_LEVEL"])
+        line.addFilter(lambda record: record.levelno != logging.INFO or not record.name.startswith("scrapy"))
+        logging.root.addHandler(line)
+        logging.root.setLevel(line.level)
+        process = AsyncCrawlerProcess(settings)
+        process.crawl(cls, plan=message[1].plan, line=line)
+        process.start(install_signal_handlers=False)
+
+
+async def cancel(tasks: set[asyncio.Task[Any]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
