@@ -1,11 +1,13 @@
 """Follows a site's links, from its homepage or its sitemaps. Each page is fetched once, for its story and its links."""
 
 import asyncio
+import math
 from collections import deque
 from dataclasses import replace
+from zlib import crc32
 
 from newsfinder.crawl.candidate import Candidate
-from newsfinder.crawl.failures import CutShort, FetchError, Gone, Unreachable
+from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, Unreachable, Unsuited
 from newsfinder.crawl.harvest import FAILURES_IN_A_ROW, Harvest, Outcome
 from newsfinder.crawl.home import listing_of, open_home, root_of
 from newsfinder.crawl.visit import Crawler, Visit
@@ -39,6 +41,9 @@ async def recursive_sitemap(visit: Visit, read_sitemaps: Crawler) -> None:
     visit.on_page, visit.on_sitemap = walk.follow_page, walk.follow_sitemap
     try:
         await read_sitemaps(visit)
+    except Unsuited:
+        if not walk.has_sitemap:  # one that lists only sections is of use here
+            raise
     finally:
         visit.on_page = visit.on_sitemap = None
     walk.frontier.add([Step(visit.station.url, trails.Turn.MENU)])
@@ -53,6 +58,8 @@ class Walk:
         asked_for = f"{visit.crawler} {'all' if self.whole else 'part'} {','.join(sorted(options.kinds))}"
         self.frontier = Frontier(self.store, visit.station.key, asked_for, self.window.now, resumes=self.whole)
         self.harvest, self.source = Harvest(visit), Source(visit.station.url, "link")
+        self.has_sitemap = False
+        self._deepest = visit.crawl.fetcher.crawler.settings.getint("DEPTH_LIMIT") or math.inf
         self._pages: dict[str, Page] = {}  # just fetched, by the address that was asked for
         self._failures = 0
         self._stories_lie_outside = False
@@ -60,16 +67,16 @@ class Walk:
     def start_from(self, home: Listing) -> None:
         # Some stations are a section whose stories lie elsewhere on the host.
         self._stories_lie_outside = not story_anchors(home, self.visit.is_own)
-        self._follow(home, is_story=False)
+        self._follow(home, 0, is_story=False)
         self.frontier.close(url_key(home.url))
 
     def follow_page(self, url: str, page: Page) -> None:
         with self.store.write():
-            self._follow(self._listing(page), is_story=url != self.visit.station.url)
+            self._follow(self._listing(page), 0, is_story=url != self.visit.station.url)
             self.frontier.close(url_key(url))
 
     def follow_sitemap(self, entries: list[Link]) -> None:
-        window = self.window
+        window, self.has_sitemap = self.window, self.has_sitemap or bool(entries)
         with self.store.write():
             for entry in entries:
                 if not (url := clean_url(entry.url)):
@@ -86,18 +93,25 @@ class Walk:
         visit, harvest = self.visit, self.harvest
         visit.on_page = self._pages.__setitem__
         try:
-            while self._goes_on and (steps := self.frontier.waiting(BATCH)):
-                # Whether a list is worth another page shows only once its stories have been tried.
-                alike = [step for step in steps if step.turn == steps[0].turn] if steps[0].is_likely else steps[:1]
-                await self._take_all(deque(alike))
+            await self._take_waiting()
+            if not visit.complete and self._goes_on:  # one list that failed may be the only way to all that is older
+                visit.complete = True
+                self.frontier.retry()
+                await self._take_waiting()
         finally:
             visit.on_page = None
         if harvest.cut_short:
             raise harvest.cut_short
         if harvest.pages_refused:
             visit.note("refuses its pages")
-        else:
-            self.frontier.end()
+            return
+        if not visit.complete and not visit.output.full:
+            visit.note("some pages failed")
+        self.frontier.end()
+
+    async def _take_waiting(self) -> None:
+        while self._goes_on and (steps := self.frontier.waiting(BATCH)):
+            await self._take_all(deque(trails.together(steps)))
 
     @property
     def _goes_on(self) -> bool:
@@ -120,33 +134,34 @@ class Walk:
         frontier, key = self.frontier, url_key(step.url)
         if not frontier.is_waiting(key):  # another address has just led to it
             return
-        if step.lane and frontier.trail(step.lane)[0] >= step.tolerance:
+        if step.lane and frontier.in_vain(step.lane) >= step.tolerance:
             frontier.drop(key)
         elif not step.is_likely and (spent := self._spent_trail(step)):
             frontier.park(key, spent)
         else:
-            outcome, page = await self._read(step)
-            with self.store.write():
-                self._settle(step, outcome, page)
+            try:
+                outcome, page = await self._read(step)
+            except FetchError as error:
+                self._failed(step, error)
+            else:
+                with self.store.write():
+                    self._settle(step, outcome, page)
 
     def _spent_trail(self, step: Step) -> str | None:
         allowed = trails.allowances(step, self.window)
-        return next((name for name in allowed if self.frontier.trail(name)[0] >= allowed[name]), None)
+        return next((name for name in allowed if self.frontier.in_vain(name) >= allowed[name]), None)
 
     async def _read(self, step: Step) -> tuple[Outcome, Page | None]:
         lead = Lead(Link(step.url), rank_url(step.url, step.text), step.text, bool(step.vouched))
-        seen, page = links.get(self.store, url_key(step.url)), None
+        seen = links.get(self.store, url_key(step.url))
         if step.is_likely or (seen and (seen.dated or seen.story_id)):
             outcome = await self.harvest.take(lead, self.source, sure=bool(step.vouched))
             page = self._pages.pop(step.url, None)
-            if not page and seen and self._has_unread_links(seen) and (fetched := await self._fetch(step.url)):
-                page = fetched[0]
-        elif fetched := await self._fetch(step.url):
-            page = fetched[0]
-            outcome = await self.harvest.take_page(Candidate(self.visit, lead, self.source, *fetched))
-        else:
-            outcome = Outcome.SKIPPED
-        return outcome, page
+            if not page and seen and self._has_unread_links(seen):
+                page, _ = await self._fetch(step.url)
+            return outcome, page
+        page, body = await self._fetch(step.url)
+        return await self.harvest.take_page(Candidate(self.visit, lead, self.source, page, body)), page
 
     def _has_unread_links(self, seen: Seen) -> bool:
         """A list changes. A story does not, but one that another crawl stored may be the only way to older ones."""
@@ -154,30 +169,30 @@ class Walk:
             return seen.verdict is Verdict.OTHER
         return self.whole and not self.frontier.ended_before and seen.seen_at < self.frontier.started_at
 
-    async def _fetch(self, url: str) -> tuple[Page, bytes] | None:
+    async def _fetch(self, url: str) -> tuple[Page, bytes]:
+        fetched = await self.visit.get_page(url, is_story=None)
+        self._failures = 0
+        del self._pages[url]
+        return fetched
+
+    def _failed(self, step: Step, error: FetchError) -> None:
         """A login page that refuses us, or a widget that needs a browser, says nothing of the site's stories."""
-        try:
-            fetched = await self.visit.get_page(url, is_story=None)
-        except CutShort as error:
-            self.harvest.cut_short = error
-        except Unreachable as error:
-            self._failures += 1
-            if self._failures >= FAILURES_IN_A_ROW and self.visit.crawl.fetcher.last_answer_at < error.since:
-                self.harvest.cut_short = CutShort(f"its pages fail ({error})")
-        except FetchError:
-            pass
+        if isinstance(error, Unreachable | CutShort):
+            self.frontier.postpone(url_key(step.url))
+            self.visit.complete, self._failures = False, self._failures + 1
         else:
-            self._failures = 0
-            del self._pages[url]
-            return fetched
-        return None
+            self.frontier.close(url_key(step.url))
+        if isinstance(error, CutShort):
+            self.harvest.cut_short = error
+        elif self._failures >= FAILURES_IN_A_ROW:
+            self.harvest.cut_short = CutShort(f"its pages fail ({error})")
+        elif not isinstance(error, Disallowed):
+            self.frontier.charge(trails.trails_of(step.url), 1)
 
     def _settle(self, step: Step, outcome: Outcome, page: Page | None) -> None:
         frontier, key = self.frontier, url_key(step.url)
         if outcome is Outcome.SKIPPED and not page:
             frontier.postpone(key)
-            if not step.is_likely:
-                frontier.charge(trails.trails_of(step.url), 1)
             return
         frontier.close(key)
         listing = self._listing(page) if page else None
@@ -186,13 +201,15 @@ class Walk:
         if self._is_find(key, outcome, page):
             self._credit(step)
             if listing:
-                self._follow(listing, is_story=True)
+                self._follow(listing, step.depth, is_story=True)
             return
         is_old = outcome in (Outcome.OLD, Outcome.KNOWN_OLD)
         if step.lane and outcome is not Outcome.KNOWN:
             frontier.charge([step.lane], 1)
+            if page and step.turn == trails.Turn.STORY:
+                frontier.charge(trails.trails_of(step.via)[2:], 0.5)
         if listing and not is_old and not (step.is_likely and self._spent_trail(step)):
-            self._follow(listing, is_story=step.is_likely and not self.window.lifted)
+            self._follow(listing, step.depth, is_story=step.is_likely and not self.window.lifted)
         if not step.is_likely or (listing and self.window.lifted):
             self._charge(step, None if is_old else listing)
 
@@ -217,28 +234,32 @@ class Walk:
         names, anchors = trails.trails_of(step.url), listing.anchors if listing else []
         known = (links.get(self.store, url_key(a.url)) for a in anchors if not (a.in_margin or a.in_menu))
         fresh = (seen for seen in known if seen and not (seen.dated and self.window.is_old(seen.dated)))
-        shown = trails.fingerprint({seen.story_id for seen in fresh if seen.story_id})
-        cost = trails.cost(shown, self.frontier.trail(names[1])[1], has_older=bool(listing and listing.older))
-        self.frontier.charge(names, cost, shown)
+        shown = " ".join(sorted({seen.story_id for seen in fresh if seen.story_id}))
+        is_new_list = bool(shown) and self.frontier.close(f"list {crc32(shown.encode())}")
+        self.frontier.charge(names, trails.cost(is_new_list=is_new_list, has_older=bool(listing and listing.older)))
 
-    def _follow(self, listing: Listing, *, is_story: bool) -> None:
+    def _follow(self, listing: Listing, depth: int, *, is_story: bool) -> None:
         visit = self.visit
+        if depth >= self._deepest or not within(root_of(visit.station.url), listing.url, subdomains=True):
+            return
         if is_story:  # its menus and sidebars are those of every other page, and need not be ranked again
             unmet = [anchor for anchor in listing.anchors if not self.frontier.has(url_key(anchor.url))]
             listing = replace(listing, anchors=unmet)
-        if not within(root_of(visit.station.url), listing.url, subdomains=True):
-            return
         wider = self._stories_lie_outside and not is_story and visit.is_own(listing.url)
         is_wanted = self._is_on_host if wider else self._is_wanted
         is_start = url_key(listing.url) == url_key(visit.station.url)
-        steps = trails.steps_from(listing, self.window, is_wanted, is_story=is_story, is_start=is_start)
-        self.frontier.add(step for step in steps if step.is_likely or visit.is_own(step.url))
+        steps = trails.steps_from(listing, self.window, is_wanted, self._is_old, is_story=is_story, is_start=is_start)
+        self.frontier.add((step for step in steps if step.is_likely or visit.is_own(step.url)), depth + 1)
 
     def _listing(self, page: Page) -> Listing:
         try:
             return listing_of(page)
         except Gone:
             return Listing(page.url, [], [], None)
+
+    def _is_old(self, url: str) -> bool:
+        seen = links.get(self.store, url_key(url))
+        return bool(seen and seen.dated and self.window.is_old(seen.dated))
 
     def _is_wanted(self, url: str) -> bool:
         return self.visit.is_own(url) and self._is_on_host(url)

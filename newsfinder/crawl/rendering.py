@@ -28,6 +28,7 @@ Fetch = Callable[..., Awaitable[Response]]
 
 SCRIPTS_KEPT_FOR = 600  # seconds
 SCRIPTS_KEPT_BYTES = 64 * 2**20
+IDLE_SECONDS = 300  # then the browser is closed, so that a daemon does not keep it for weeks
 POLL = 0.1
 QUIET_WHEN_FILLED = 0.3  # seconds without a change or a request, after which a page is taken as it stands
 QUIET_WHEN_EMPTY = 3.0  # its script may be waiting for a timer
@@ -53,6 +54,8 @@ class Renderer:
     def __init__(self, crawler: Crawler, fetch: Fetch) -> None:
         self.crawler, self.fetch, self.browser = crawler, fetch, Browser(crawler)
         self._tabs = asyncio.Semaphore(max(crawler.settings.getint("BROWSER_PAGES"), 1))
+        self._rendering = 0
+        self._resting: asyncio.Task[None] | None = None
         self._fetching: set[asyncio.Future[Response]] = set()
         self._scripts: dict[tuple[str, str], asyncio.Future[Response]] = {}
         self._scripts_since, self._scripts_bytes = monotonic(), 0
@@ -60,17 +63,33 @@ class Renderer:
     async def render(self, shell: Response, patience: Patience) -> Response:
         """Raises NoBrowser, or NeedsBrowser where the page hangs or ends the browser."""
         began = monotonic()
-        handler = await self.browser.handler()
+        await self.browser.handler()
+        self._rendering += 1
+        try:
+            return await self._render(shell, patience)
+        finally:
+            patience.extend(monotonic() - began)  # the browser's slowness is not the site's
+            self._rendering -= 1
+            if self._resting:
+                self._resting.cancel()
+            self._resting = asyncio.create_task(self._rest())
+
+    async def _rest(self) -> None:
+        await asyncio.sleep(IDLE_SECONDS)
+        if not self._rendering:
+            self._scripts.clear()
+            await asyncio.shield(self.browser.close())
+
+    async def _render(self, shell: Response, patience: Patience) -> Response:
         async with self._tabs:
-            tab = Tab(self, shell, patience)
+            handler, tab = await self.browser.handler(), Tab(self, shell, patience)
             try:
-                async with asyncio.timeout(limits.RENDER_SECONDS + 10):
+                async with asyncio.timeout(limits.RENDER_SECONDS * 1.25):
                     rendered = await handler.download_request(tab.request())
             except Exception as error:  # Playwright has no narrower class for a browser that has gone
                 logger.debug("%s: %r", shell.url, error)
                 raise NeedsBrowser("stuck in the browser") from error
             finally:
-                patience.extend(monotonic() - began)  # the browser's slowness is not the site's
                 await tab.close()
         self.crawler.stats.inc_value("rendered")
         return rendered.replace(url=tab.document.url)
@@ -101,8 +120,8 @@ class Renderer:
         return reply
 
     async def close(self) -> None:
-        for reply in list(self._fetching):
-            reply.cancel()
+        for work in filter(None, (self._resting, *self._fetching)):
+            work.cancel()
         await self.browser.close()
 
 

@@ -8,11 +8,10 @@ lead to one, so their trails are soon spent.
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from urllib.parse import urlsplit
-from zlib import crc32
 
 from newsfinder.discovery.leads import STORY, IsOwn, sort_listing
 from newsfinder.discovery.window import Window
@@ -22,9 +21,10 @@ from newsfinder.parse.listing import Anchor, Listing
 from newsfinder.urls import host_key
 
 # Pages in a row without a story, for each trail from narrow to wide.
-ALLOWED_IN_A_WINDOW = (1, 3, 8, 30)
+ALLOWED_IN_A_WINDOW = (1, 3, 8, 25)
 ALLOWED_ON_A_WHOLE_SITE = (4, 25, 60, 1000)
-OLD_ASIDES = 10  # old stories in a row, of those that sidebars and other stories point to
+ALLOWED_BEFORE_SELDOM_NEWS = 6  # in a window: tags, calendars and the like are tried only while stories keep coming
+OLD_ASIDES = 6  # old stories in a row, of those that sidebars and other stories point to
 MOST_PARAMETERS = 6
 MOST_REPEATS = 2  # of one folder in a path; more come of a relative link that resolves deeper each time
 
@@ -57,6 +57,7 @@ class Step:
     lane: str | None = None  # in a window: the list that it stands in, which is left after `tolerance` old stories
     tolerance: int = 0
     vouched: bool = False
+    depth: int = 0  # links from the homepage or a sitemap's page
 
     @property
     def is_likely(self) -> bool:
@@ -77,31 +78,47 @@ def allowances(step: Step, window: Window) -> dict[str, int]:
     """The page is a dead end once any of these trails has cost that much."""
     allowed = ALLOWED_ON_A_WHOLE_SITE if window.lifted else ALLOWED_IN_A_WINDOW
     pairs = list(zip(trails_of(step.url), allowed, strict=True))
+    if step.turn == Turn.SELDOM_NEWS and not window.lifted:
+        pairs[-1] = (pairs[-1][0], ALLOWED_BEFORE_SELDOM_NEWS)
     # Sections may differ only in a number, and a quiet one says nothing of the next.
-    return dict([pairs[0], pairs[-1]] if step.turn in (Turn.OLDER, Turn.MENU) else pairs)
+    on_its_own = step.turn == Turn.MENU or (step.turn == Turn.OLDER and trails_of(step.via)[0] == pairs[0][0])
+    return dict([pairs[0], pairs[-1]] if on_its_own else pairs)
 
 
-def fingerprint(story_ids: set[str]) -> int | None:
-    return crc32(" ".join(sorted(story_ids)).encode()) if story_ids else None
+def together(waiting: list[Step]) -> list[Step]:
+    """Those of the next steps that may be taken at once, as none depends on what another turns out to be."""
+    if not waiting[0].is_likely:
+        return waiting[:1]
+    lanes: dict[str, Step] = {}
+    for step in waiting:
+        if step.turn == waiting[0].turn:
+            lanes.setdefault(step.lane or step.url, step)
+    return list(lanes.values())
 
 
-def cost(shown: int | None, shown_before: int | None, *, has_older: bool) -> float:
+def cost(*, is_new_list: bool, has_older: bool) -> float:
     """A list of stories that were all found by other ways is still on its way to some that were not."""
-    if shown is None or shown == shown_before:
+    if not is_new_list:
         return 1
     return 0.02 if has_older else 0.5
 
 
-def steps_from(listing: Listing, window: Window, is_own: IsOwn, *, is_story: bool, is_start: bool) -> Iterator[Step]:
+def steps_from(
+    listing: Listing, window: Window, is_own: IsOwn, is_old: Callable[[str], bool], *, is_story: bool, is_start: bool
+) -> Iterator[Step]:
+    """`is_old`: is this address known to be that of a story from before the window?"""
     reading, via = sort_listing(listing, window, is_own, read_before=False), listing.url
     for lead in reading.sure:
         yield Step(lead.link.url, Turn.STORY, lead.text, via, vouched=True)
     for number, lane in enumerate(reading.lanes):
         aside = lane.marginal or is_story
-        name, tolerance = ("asides", OLD_ASIDES) if aside else (f"lane {number} {via}", lane.tolerance)
+        name, tolerance = ("asides", OLD_ASIDES) if aside else (f"lane {number} {via}", 3 if is_start else 2)
+        turn, old = Turn.ASIDE if aside else Turn.STORY, 0
         for lead in lane.leads:
-            turn = Turn.ASIDE if aside else Turn.STORY
-            yield Step(lead.link.url, turn, lead.text, via, None if window.lifted else name, tolerance)
+            if not window.lifted and is_old(lead.link.url):
+                old += not aside
+            elif old < tolerance:
+                yield Step(lead.link.url, turn, lead.text, via, None if window.lifted else name, tolerance - old)
     feeds = {feed.url for feed in listing.feeds}
     if listing.older and is_own(listing.older) and not is_story and _is_page(Anchor(listing.older, ""), window):
         yield Step(listing.older, Turn.OLDER, via=via)

@@ -20,6 +20,7 @@ COMMANDS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
+CLOSING_SECONDS = 15
 HOW_TO_INSTALL = (
     "Install it with `apt install chromium` or `playwright install chromium`, or name it with -s CHROMIUM_PATH=FILE"
 )
@@ -86,9 +87,10 @@ class Browser:
         raise NoBrowser("no Chromium was found")
 
     async def close(self) -> None:
+        """It starts again if it is needed again."""
         if self._started:
             await asyncio.gather(self._started, return_exceptions=True)
-        if self._handler:
+        handler, self._handler, self._started = self._handler, None, None
+        if handler:
             with contextlib.suppress(Exception):  # Ctrl-C reaches Playwright's process too, which has then gone
-                await self._handler.close()
-        self._handler = self._started = None
+                await asyncio.wait_for(handler.close(), CLOSING_SECONDS)

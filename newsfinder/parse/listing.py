@@ -28,7 +28,8 @@ _FOR_SALE = re.compile(
     re.IGNORECASE,
 )
 _PARKING_SCRIPT = re.compile(r"""sedoparking\.com|parkingcrew\.net|window\.park\b|location\.href=["']/lander""")
-_MOUNT_POINT = "#root:empty, #app:empty, #__next:empty, #__nuxt:empty, app-root:empty"
+_MOUNT_POINT = "#root, #app, #__next, #__nuxt, app-root, main"
+_PLACEHOLDER_CHARS = 30  # such as "Loading"
 _ANCESTORS = 6
 
 
@@ -88,8 +89,13 @@ def is_empty_shell(page: Page) -> bool:
     body = page.tree.body
     if not body or not page.tree.css_first("script"):
         return False
-    if page.tree.css_first(_MOUNT_POINT) and not page.tree.css_first("h1, article"):
-        return True
+    if not page.tree.css_first("h1, article"):
+        # A menu and a footer may stand around the place that scripts fill. An empty <main> may be a mere link target.
+        mounts = (
+            node for node in page.tree.css(_MOUNT_POINT) if node.tag != "main" or not page.tree.css_first("h2, h3")
+        )
+        if any(len(node.text(strip=True)) < _PLACEHOLDER_CHARS and not node.css_first("a") for node in mounts):
+            return True
     shown = 0
     for node in body.traverse(include_text=True):
         if node.is_text_node and node.parent and node.parent.tag not in ("script", "style", "noscript", "template"):

@@ -22,7 +22,7 @@ class Frontier:
             self.id, self.ended_before = row["id"], bool(row["ended_before"])
             if resumes and row["started_at"]:
                 self.started_at = datetime.fromtimestamp(row["started_at"], UTC)
-                store.execute("UPDATE frontier SET state = 'waiting' WHERE walk = ? AND state = 'failed'", [self.id])
+                self.retry()
             else:
                 self.started_at = now
                 self._clear()
@@ -37,21 +37,21 @@ class Frontier:
         for table in ("frontier", "trails"):
             self.store.execute(f"DELETE FROM {table} WHERE walk = ?", [self.id])
 
-    def add(self, steps: Iterable[Step]) -> None:
+    def add(self, steps: Iterable[Step], depth: int = 0) -> None:
         """A link that is waiting already moves up if it is now met in a better place."""
         with self.store.write():
             for step in steps:
                 self.store.execute(
-                    """INSERT INTO frontier VALUES (NULL, ?, ?, 'waiting', ?, ?, ?, ?, ?, ?, ?)
+                    """INSERT INTO frontier VALUES (NULL, ?, ?, 'waiting', ?, ?, ?, ?, ?, ?, ?, ?)
                     ON CONFLICT DO UPDATE SET (turn, text, via, lane, tolerance, vouched) = (
                         excluded.turn, excluded.text, excluded.via, excluded.lane, excluded.tolerance, excluded.vouched
-                    ) WHERE state = 'waiting' AND excluded.turn < turn""",
-                    [self.id, url_key(step.url), *_FIELDS(step)],
+                    ), depth = min(depth, excluded.depth) WHERE state = 'waiting' AND excluded.turn < turn""",
+                    [self.id, url_key(step.url), *_FIELDS(step), depth],
                 )
 
     def waiting(self, count: int) -> list[Step]:
         rows = self.store.rows(
-            """SELECT url, turn, text, via, lane, tolerance, vouched FROM frontier
+            """SELECT url, turn, text, via, lane, tolerance, vouched, depth FROM frontier
             WHERE walk = ? AND state = 'waiting' ORDER BY turn, id LIMIT ?""",
             [self.id, count],
         )
@@ -71,7 +71,7 @@ class Frontier:
         return self._value("via", key)
 
     def close(self, key: str) -> bool:
-        """Marks an address's key, or a story's id, as dealt with. False if it was before."""
+        """Marks an address's key, or the name of a story or a list, as dealt with. False if it was before."""
         return bool(
             self.store.execute(
                 """INSERT INTO frontier (walk, key, state) VALUES (?, ?, 'done') ON CONFLICT DO UPDATE
@@ -81,10 +81,13 @@ class Frontier:
         )
 
     def postpone(self, key: str) -> None:
-        """It is tried again if this walk is resumed."""
+        """Until `retry`."""
         self.store.execute(
             "UPDATE frontier SET state = 'failed' WHERE walk = ? AND key = ? AND state = 'waiting'", [self.id, key]
         )
+
+    def retry(self) -> None:
+        self.store.execute("UPDATE frontier SET state = 'waiting' WHERE walk = ? AND state = 'failed'", [self.id])
 
     def park(self, key: str, trail: str) -> None:
         """It waits again if that trail leads to a story after all."""
@@ -96,17 +99,17 @@ class Frontier:
         """It may be added again, from a page that speaks better for it."""
         self.store.execute("DELETE FROM frontier WHERE walk = ? AND key = ? AND state = 'waiting'", [self.id, key])
 
-    def trail(self, name: str) -> tuple[float, int | None]:
-        """What it has cost since its last story, and the fingerprint of the stories on its last page."""
-        row = self.store.row("SELECT in_vain, shown FROM trails WHERE walk = ? AND name = ?", [self.id, name])
-        return (row["in_vain"], row["shown"]) if row else (0, None)
+    def in_vain(self, trail: str) -> float:
+        """What the trail has cost since its last story."""
+        row = self.store.row("SELECT in_vain FROM trails WHERE walk = ? AND name = ?", [self.id, trail])
+        return row["in_vain"] if row else 0
 
-    def charge(self, names: Iterable[str], cost: float, shown: int | None = None) -> None:
+    def charge(self, names: Iterable[str], cost: float) -> None:
         for name in names:
             self.store.execute(
-                """INSERT INTO trails VALUES (?, ?, ?, ?)
-                ON CONFLICT DO UPDATE SET in_vain = in_vain + excluded.in_vain, shown = excluded.shown""",
-                [self.id, name, cost, shown],
+                """INSERT INTO trails (walk, name, in_vain) VALUES (?, ?, ?)
+                ON CONFLICT DO UPDATE SET in_vain = in_vain + excluded.in_vain""",
+                [self.id, name, cost],
             )
 
     def clear_trails(self, names: Iterable[str]) -> None:

@@ -13,11 +13,11 @@ def apply(db: Database) -> None:
         CREATE TABLE frontier (
             id INTEGER PRIMARY KEY, walk INTEGER NOT NULL, key TEXT NOT NULL, state TEXT NOT NULL,
             url TEXT, turn INTEGER, text TEXT, via TEXT, lane TEXT, tolerance INTEGER, vouched INTEGER,
-            UNIQUE (walk, key)
+            depth INTEGER, UNIQUE (walk, key)
         )""")
     db.execute("CREATE INDEX frontier_in_turn ON frontier (walk, turn) WHERE state = 'waiting'")
     db.execute("CREATE INDEX frontier_parked ON frontier (walk, lane) WHERE state = 'parked'")
     db.execute("""
         CREATE TABLE trails (
-            walk INTEGER NOT NULL, name TEXT NOT NULL, in_vain REAL NOT NULL, shown INTEGER, PRIMARY KEY (walk, name)
+            walk INTEGER NOT NULL, name TEXT NOT NULL, in_vain REAL NOT NULL, PRIMARY KEY (walk, name)
         ) WITHOUT ROWID""")
