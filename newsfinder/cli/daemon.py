@@ -81,7 +81,7 @@ def _stop_on_signals() -> list[int]:
             deadline = Timer(GRACE_SECONDS, os._exit, [0])
             deadline.daemon = True
             deadline.start()
-            reactor.callFromThread(reactor.stop)
+            reactor.callFromThread(reactor.stop)  # type: ignore[misc]
 
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, stop)

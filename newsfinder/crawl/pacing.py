@@ -17,6 +17,7 @@ SHORT_WAIT = 30  # seconds of Retry-After that are waited out
 # A request may reach its site later than it left, and so crowd those after it. Only its answer shows that it has
 # arrived, so each run of this many requests is also spaced from the answer to the one before the run.
 RUN, RUN_SPACINGS = 12, 11.25
+IDLE = 86400  # seconds
 REMEMBERED_DELAY = 5  # a Crawl-delay from here on outlasts the start of the next run
 
 
@@ -105,9 +106,13 @@ class Pacing:
             manners.hold(self.store, budget.name, clock.now() + timedelta(seconds=seconds))
 
     def relax(self) -> None:
-        """Takes back one step of what rate limits have added to the spacing, for a process that runs for months."""
-        for budget in self._budgets.values():
+        """For a process that runs for months: takes back a step of what rate limits added, and forgets idle sites."""
+        shared = {budget.shared for budget in self._budgets.values()}
+        for budget in list(self._budgets.values()):
             budget.spacing = max(budget.spacing / 1.5, self.spacing)
+            in_use = budget in shared or budget.waiting or budget.queue.locked()
+            if not in_use and monotonic() - max(budget.last_at, budget.held_until) > IDLE + budget.crawl_delay:
+                del self._budgets[budget.name]
 
     @asynccontextmanager
     async def turn(self, site: Budget, patience: Patience, *, is_robots: bool) -> AsyncIterator[None]:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
+from weakref import WeakValueDictionary
 
 from protego import Protego
 from scrapy.http import Response
@@ -35,7 +36,7 @@ class Robots:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._rules: LocalCache[str, Rules] = LocalCache(IN_MEMORY)
-        self._locks: dict[str, asyncio.Lock] = {}
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def rules(self, url: str, download: Callable[[str], Awaitable[Response]]) -> Rules:
         """Raises Unreachable if the file cannot be had: then nothing may be fetched (RFC 9309)."""

@@ -1,9 +1,11 @@
 """Reads a station's sources, and keeps count of whether they have covered the window."""
 
+import math
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 
-from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, Refused, Unreachable
+from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, NeedsBrowser, Refused, Unreachable
 from newsfinder.crawl.harvest import Harvest
 from newsfinder.crawl.reader import Reader
 from newsfinder.crawl.visit import Visit
@@ -29,6 +31,8 @@ class Survey:
         self.worked = False  # some source could be read
         self.failure: FetchError | None = None  # of the last source that could not
         self.first = self.last = Reading()  # of the source that was read last
+        self.listings_reach = False  # back to stories that are old, or known from the last visit
+        self._front: Reading | None = None
         self._complete_from: datetime | None = None  # the sources read so far seem to list all that is newer
         self._listed: set[str] = set()
         self._fresh: set[str] = set()
@@ -47,16 +51,21 @@ class Survey:
             has_gap |= bool(self.failure) or (not source.covers and coverage.is_current(source, self.window.now))
             if has_stories or not (error := self.failure):
                 continue
-            if (
-                isinstance(error, Unreachable)
-                and not self.visit.answered
-                and within(self.visit.station.url, source.url)
-            ):
+            if isinstance(error, Unreachable) and self._speaks_for_the_site(source, error):
                 raise error
             intact &= source.by_user or not isinstance(error, Gone | Refused | Disallowed)
         if intact and self.failure and not self.worked:
             raise self.failure
+        await self.follow_homepage()
         return intact
+
+    def _speaks_for_the_site(self, source: Source, error: Unreachable) -> bool:
+        """A server error that lasts may be this source's alone, so then the others are tried."""
+        visit = self.visit
+        lasts = source.failures > 1 or visit.unreachable_since < math.inf
+        if visit.answered or self.worked or (lasts and str(error).startswith("HTTP")):
+            return False
+        return within(visit.station.url, source.url)
 
     def is_borne_out_by(self, home: Listing | None) -> bool:
         """Does a well-filled homepage show no story, but old ones, that the sources read so far lack?"""
@@ -94,8 +103,9 @@ class Survey:
             raise
         except FetchError as error:
             self.failure = error
-            source.failures += 1
-            self.visit.complete &= not isinstance(error, Unreachable)
+            source.failures, source.covers = source.failures + 1, False
+            is_broken = source.failures >= coverage.FAILURES_BEFORE_DISCOVERY  # the others must do without it
+            self.visit.complete &= is_broken or not isinstance(error, Unreachable)
             return False
         self.worked, source.failures = True, 0
         self._weigh(source, reaches=reaches and has_stories)
@@ -117,23 +127,39 @@ class Survey:
         else:
             async for reading in self.reader.read(source):
                 yield reading
-        # With no section to go by, the homepage's own older pages are the only way further back.
-        has_section = any(other.kind == "section" for other in self.state.sources)
-        if source.kind == "section" or (source.kind == "homepage" and not has_section):
-            async for reading in self._older_pages(source):
+        if source.kind == "homepage":
+            self._front = self.last
+        if source.kind == "section":
+            async for reading in self._older_pages(self.last):
                 yield reading
+        if source.kind in LISTINGS:  # a homepage mixes old features with the news, so a section's word counts for more
+            self.listings_reach = self._is_far_enough(self.last)
 
-    async def _older_pages(self, source: Source) -> AsyncIterator[Reading]:
+    async def follow_homepage(self) -> None:
+        """Where the listings were new to their ends, the homepage's own older pages may lead further back."""
+        if self._front and not self.listings_reach:
+            source = Source(self.visit.station.url, "homepage")
+            async for reading in self._older_pages(replace(self._front, met_old=False, met_known=False)):
+                await self.harvest.gather(reading, source, covered=False, listed=self._listed)
+                self.listings_reach = self._is_far_enough(reading)
+
+    def _is_far_enough(self, page: Reading) -> bool:
+        return page.met_old or (page.met_known and self.reader.resumes)
+
+    async def _older_pages(self, page: Reading) -> AsyncIterator[Reading]:
+        """The caller deals with each page before the next is asked for."""
+        passed: set[str] = set()
         for _ in range(OLDER_PAGES):
-            page = self.last
-            if self.covered or not self.harvests or not self.harvest.may_fetch or page.met_old or not page.found_new:
+            if self.covered or not self.harvests or not self.harvest.may_fetch or self._is_far_enough(page):
                 return
-            if not page.older or not within(self.visit.station.url, page.older):
+            if page.addresses <= passed or not page.older or not within(self.visit.station.url, page.older):
                 return
+            passed |= page.addresses
             try:
-                yield await anext(self.reader.read(Source(page.older, source.kind)))
-            except (Gone, Disallowed):
+                page = await anext(self.reader.read(Source(page.older, "section")))
+            except (Gone, Disallowed, Refused, Unreachable, NeedsBrowser):
                 return
+            yield page
 
     def close(self, *, finished: bool) -> None:
         """Records how far the station is dealt with."""

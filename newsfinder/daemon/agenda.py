@@ -151,7 +151,7 @@ class Agenda:
             bounds = replace(bounds, floor=bounds.clamp(WALK_FLOOR))
         if job.every:
             every = schedule.backoff(failures, job.every, bounds.ceiling) if failed else job.every
-            return schedule.next_on_the_clock(poll.at, every, now)
+            return max(poll.at + every, now)  # from start to start; missed runs are not made up for
         if not failures:
             return None if job.once else schedule.next_poll(state, self._pace(state, now), bounds, now)
         retry = now + schedule.backoff(failures, bounds.floor, bounds.ceiling)

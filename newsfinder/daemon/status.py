@@ -1,5 +1,6 @@
 """One daemon for a store, and what a health check hears of it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from datetime import datetime, timedelta
 
 from filelock import FileLock, Timeout
 
+from newsfinder import clock
 from newsfinder.errors import NewsfinderError
 from newsfinder.store import Store, schedule
 
@@ -38,6 +40,7 @@ def sole_daemon(store: Store) -> Iterator[None]:
             "Stop it first, or set NEWSFINDER_HOME to another folder"
         ) from None
     with held:
+        schedule.beat(store, schedule.Heartbeat(clock.now(), os.getpid(), 0, 0, 0))
         yield
 
 

@@ -109,11 +109,6 @@ def next_poll(state: SiteState, fallback: float, bounds: Bounds, now: datetime) 
     return now + bounds.clamp(datetime.fromtimestamp(round(due / step) * step, UTC) - now)
 
 
-def next_on_the_clock(started: datetime, every: timedelta, now: datetime) -> datetime:
-    """From start to start. Runs that a long one has overlapped are not made up for."""
-    return started + every * (max(now - started, timedelta(0)) // every + 1)
-
-
 def backoff(failures: int, first: timedelta, cap: timedelta) -> timedelta:
     return timedelta(seconds=min(first.total_seconds() * 2 ** min(failures - 1, 30), max(first, cap).total_seconds()))
 

@@ -8,7 +8,11 @@ from itertools import pairwise
 from pytest_twisted import ensureDeferred
 
 from newsfinder.discovery.schedule import Bounds
+from newsfinder.newsroom.intake import Intake
+from newsfinder.publish import announce
+from newsfinder.publish.services import Service
 from newsfinder.store import links, sites, watchlist
+from newsfinder.store.database import StoreError
 from newsfinder.urls import site_key, url_key
 from tests.website import document, stations_file
 
@@ -19,7 +23,7 @@ def gaps(times):
 
 def go_down(site):
     """Gives the function that brings it back."""
-    site.reply = lambda path: (503, {}, "down")
+    site.reply = lambda path: (503, {}, b"down")
     return lambda: delattr(site, "reply")
 
 
@@ -170,11 +174,50 @@ async def test_a_dead_site_backs_off_and_recovers(world, website, store, caplog)
     dying.hits.clear()
     await world.run(dying, alive, hours=6.9)
     assert sites.load(store, site_key(dying.url)).status == "dead"
-    assert 5 <= len(dying.hits) <= 9
+    assert 5 <= dying.asked.count("/feed/") <= 9
     assert sum("HTTP 503" in line for line in caplog.messages) == 1
     await world.run(dying, alive, hours=2.2)
     assert sites.load(store, site_key(dying.url)).status == "ok"
     world.assert_has(dying, alive)
+
+
+@ensureDeferred
+async def test_the_sitemap_stands_in_for_a_feed_that_stays_broken(world, website):
+    site = world.fill(website().with_feed().with_sitemap())
+    await world.run(site)
+    site.routes["/feed/"] = (500, {}, "A plugin has crashed")
+    world.keep_publishing(site, 30, 3)
+    await world.run(site, hours=2)
+    world.assert_has(site)
+    assert [hit.status for hit in site.hits if hit.path == "/sitemap.xml"][-1] == 304
+
+
+@ensureDeferred
+async def test_a_store_that_fails_for_a_while_loses_nothing(world, website, monkeypatch, caplog):
+    def full(*_, **__):
+        raise StoreError("the disk is full")
+
+    site = world.fill(website().with_feed())
+    await world.run(site)
+    world.keep_publishing(site, 10, 3)
+    with monkeypatch.context() as patch:
+        patch.setattr(Intake, "receive", full)
+        world.at(patch.undo, minutes=40)
+        await world.run(site, hours=1.5)
+    world.assert_has(site)
+    assert f"{site_key(site.url)}: the disk is full" in caplog.messages
+
+
+@ensureDeferred
+async def test_new_stories_are_announced_once(world, website, store, monkeypatch):
+    posts = []
+    monkeypatch.setattr(Service, "post", lambda _, article: posts.append(article.title))
+    site = world.fill(website().with_feed())
+    await world.run(site)
+    announce.add(store, "all", f"json://{site_key(site.url)}/hook", {}, world.now)
+    world.keep_publishing(site, 10, 2)
+    await world.run(site, hours=0.7)
+    assert posts == [story.title for story in site.stories[-2:]]
 
 
 @ensureDeferred
