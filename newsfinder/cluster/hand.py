@@ -83,6 +83,8 @@ class Hand:
         for story_id in task.emitted:
             links.note_emitted(self.crawl.store, story_id)
         visit.due, visit.unreachable_since = task.due, -math.inf if task.was_unreachable else math.inf
+        if task.insists:
+            visit.state.retry_at = None
         outcome = Outcome(task.number)
         try:
             outcome.report = await visit.run(CRAWLERS)

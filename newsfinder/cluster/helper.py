@@ -35,14 +35,14 @@ class Job:
     settings: dict[str, Any]
 
 
-def split_pipelines(settings: Settings) -> tuple[dict[Any, int], dict[Any, int]]:
+def split_pipelines(settings: BaseSettings) -> tuple[dict[Any, int], dict[Any, int]]:
     """Those that make a story, and those that see the finished Article."""
     stages = {name: place for name, place in settings.getdict("ITEM_PIPELINES").items() if place is not None}
     last = stages.get(SELECTION, max(stages.values(), default=0))
     return {k: v for k, v in stages.items() if v <= last}, {k: v for k, v in stages.items() if v > last}
 
 
-def settings_to_pass(settings: Settings, above: str) -> dict[str, Any]:
+def settings_to_pass(settings: BaseSettings, above: str) -> dict[str, Any]:
     floor = get_settings_priority(above)
     names = (str(name) for name in settings if (settings.getpriority(name) or 0) > floor)
     given = {name: settings[name] for name in names if not name.startswith(_PARENTS_OWN)}
@@ -53,9 +53,10 @@ def settings_to_pass(settings: Settings, above: str) -> dict[str, Any]:
 class Helper:
     """The parent's end."""
 
-    def __init__(self, module: str, job: Job, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(self, spider: "type[HelperSpider]", job: Job, environment: Mapping[str, str] | None = None) -> None:
+        program = f"from {spider.__module__} import {spider.__name__} as spider; spider.main()"
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module],
+            [sys.executable, "-P", "-c", program],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # The user's heuristics and pipelines are found where the parent finds them.

@@ -84,7 +84,7 @@ class Foreman(StationSpider):
             await self._finish()
 
     def _start_helper(self) -> None:
-        helper = Helper(__spec__.name, self.job)
+        helper = Helper(Share, self.job)
         self.helpers.append(helper)
         self._running.add(helper)
 
@@ -175,7 +175,3 @@ class Share(HelperSpider):
 
     def _story(self, item: object) -> None:
         self.line.send("story", item)
-
-
-if __name__ == "__main__":
-    Share.main()

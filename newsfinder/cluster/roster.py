@@ -13,8 +13,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 from itertools import chain
 from time import monotonic
-
-from tldextract import TLDExtract
+from typing import TYPE_CHECKING
 
 from newsfinder.crawl.plan import Target
 from newsfinder.crawl.report import Report
@@ -22,16 +21,21 @@ from newsfinder.discovery import platforms
 from newsfinder.discovery.state import SiteState
 from newsfinder.urls import host_key, site_key
 
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
 PLATFORM = "platform:"  # begins the name of a shared budget, and so of its lock
 MOST_HANDOVERS = 50
 
 
 @cache
-def _suffixes() -> TLDExtract:
+def _suffixes() -> "TLDExtract":
+    from tldextract import TLDExtract
+
     return TLDExtract(suffix_list_urls=(), cache_dir=None)
 
 
-@lru_cache(4096)
+@lru_cache(65536)
 def lock_of(budget: str) -> str:
     """A host goes with its domain, as a station's stories are often on a subdomain."""
     return budget if budget.startswith(PLATFORM) else _suffixes()(budget).top_domain_under_public_suffix or budget
@@ -44,6 +48,7 @@ class Task:
     target: Target
     start: datetime  # of its window
     due: dict[str, bool] = field(default_factory=dict)  # for Visit.due
+    insists: bool = False  # it is made even if the station's state says to wait
     was_unreachable: bool = False  # at its last visit
     # The roster fills the rest.
     number: int = 0

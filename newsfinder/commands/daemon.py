@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from newsfinder import clock
 from newsfinder.cli.base import BaseCommand
+from newsfinder.cli.cluster import add_fleet_options
 from newsfinder.errors import InputError
 
 if TYPE_CHECKING:
@@ -56,6 +57,8 @@ class Command(BaseCommand):
             "--status", action="store_true", help="say how the daemon is; exits with 0 (ok), 1 (behind) or 3 (stopped)"
         )
         parser.add_argument("--json", action="store_true", help="with --status: say it as JSON")
+        parser.add_argument("--dispatch", action="store_true", help="have workers crawl, as `newsfinder dispatch` does")
+        add_fleet_options(parser)
 
     def execute(self, opts: argparse.Namespace) -> int:
         if opts.status:
@@ -75,7 +78,14 @@ class Command(BaseCommand):
         options, retention = CrawlOptions.parse(crawl_arguments(opts)), _duration("--retention", opts.retention)
         if retention and retention < timedelta(days=1):
             raise InputError(f"--retention is at least a day, not {opts.retention!r}; six months are 180d")
-        run_daemon(self.settings, options, _bounds(opts), retention)
+        if not opts.dispatch:
+            if opts.redis or opts.function or opts.batch or opts.invocations:
+                raise InputError("--redis, --lambda, --batch and --invocations go with --dispatch")
+            run_daemon(self.settings, options, _bounds(opts), retention)
+            return
+        from newsfinder.cli.fleet_daemon import run_fleet_daemon
+
+        run_fleet_daemon(self.settings, options, _bounds(opts), retention, opts)
 
 
 def _duration(option: str, text: str | None) -> timedelta | None:

@@ -1,0 +1,157 @@
+"""One batch: JSON in, a crawl in a child process with a store of its own, JSON out."""
+
+import asyncio
+import logging
+import math
+import os
+import shutil
+import tempfile
+import threading
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from time import monotonic
+from typing import Any
+
+from newsfinder import __version__, clock
+from newsfinder.cluster import luggage, wire
+from newsfinder.cluster.hand import Hand
+from newsfinder.cluster.helper import Helper, HelperSpider, Job, cancel
+from newsfinder.cluster.luggage import Find, Luggage
+from newsfinder.cluster.roster import Outcome, Shipment
+from newsfinder.crawl.fetcher import Fetcher
+from newsfinder.items import Article, Station
+from newsfinder.newsroom.intake import Intake, Receipt
+from newsfinder.store import Store, travel
+
+Event = dict[str, Any]
+
+WRAP_UP_SECONDS = 15  # from the end of a batch's crawl until its result must be on its way
+MOST_LOG_LINES = 100
+SCRATCH = "NEWSFINDER_BATCH_FOLDER"
+OFFLINE_AFTER = 5  # stations in good standing that fail while no site answers
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    job: Job
+    shipment: Shipment
+    luggage: Luggage
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    outcomes: list[Outcome]  # of the tasks that ended or were handed over; the others were cut off
+    luggage: Luggage
+
+
+def make_event(batch: Batch, seconds: float, most_bytes: int) -> Event:
+    return {"newsfinder": __version__, "seconds": seconds, "most_bytes": most_bytes, "batch": wire.pack(batch)}
+
+
+def run_batch(event: Event, context: Any = None, *, wanted: Callable[[], bool] = lambda: True) -> Event:
+    """The job of a worker, and the handler on AWS Lambda, whose `context` tells how much time there is.
+
+    The reply has "result", or else "error", with "lasting" if another try would not help. `wanted` is asked each
+    second, and ends the crawl by saying no.
+    """
+    if (version := event.get("newsfinder") if isinstance(event, dict) else None) != __version__:
+        problem = f"a worker has newsfinder {__version__}, and the dispatcher {version}. Install the same on both"
+        return {"error": problem if version else "this is no batch from `newsfinder dispatch`", "lasting": True}
+    seconds = event["seconds"]
+    if context:
+        if (left := context.get_remaining_time_in_millis() / 1000) < WRAP_UP_SECONDS + 5:
+            return {"error": f"the function's timeout of {left:.0f} s is too short: set it to 900", "lasting": True}
+        seconds = min(seconds, left - WRAP_UP_SECONDS)
+    if not wanted():
+        return {"error": "the batch was withdrawn"}
+    with tempfile.TemporaryDirectory(prefix="newsfinder-", ignore_cleanup_errors=True) as home:
+        return _crawl(wire.unpack(event["batch"]), monotonic() + seconds, event["most_bytes"], home, wanted)
+
+
+def _crawl(batch: Batch, deadline: float, most_bytes: int, home: str, wanted: Callable[[], bool]) -> Event:
+    helper, ended = Helper(BatchSpider, batch.job, {"NEWSFINDER_HOME": home, SCRATCH: home}), threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(1):
+            if not wanted() or monotonic() > deadline + WRAP_UP_SECONDS - 5:
+                helper.close()
+                return
+
+    reply: Event = {"log": []}
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        helper.send("batch", (batch.shipment, batch.luggage, deadline, most_bytes))
+        for kind, value in helper.events():
+            if kind in ("result", "error", "offline"):
+                reply[kind] = value
+            elif kind == "log" and len(reply["log"]) < MOST_LOG_LINES:
+                reply["log"].append([*value[:2], value[2][-2000:]])
+    finally:
+        ended.set()
+        helper.close()
+    if len(reply.get("result", "")) > most_bytes:
+        return {"error": f"its result is over {most_bytes / 1e6:.1f} MB"}
+    return reply if "result" in reply else {"error": "the batch was stopped"} | reply
+
+
+class Recorder(Intake):
+    """Keeps stories for the collector, whose store has the tags, the policies and the other stations' stories."""
+
+    def __init__(self, store: Store, most_bytes: int) -> None:
+        self.finds: defaultdict[str, list[Find]] = defaultdict(list)
+        self.full = asyncio.Event()
+        self._known, self._room, self._gauge = travel.story_ids(store), most_bytes, zlib.compressobj(1)
+
+    def receive(
+        self,
+        article: Article,
+        station: Station,
+        *,
+        feed_url: str | None = None,
+        since: datetime | None = None,
+        now: datetime,
+    ) -> Receipt:
+        self.finds[station.key].append(Find(article, station, feed_url, since))
+        self._room -= len(self._gauge.compress(repr(article).encode(errors="replace")))
+        if self._room < 0:
+            self.full.set()
+        outcome = "updated" if article.id in self._known else "new"
+        self._known.add(article.id or "")
+        return Receipt(outcome, "accepted")
+
+
+class BatchSpider(HelperSpider):
+    @classmethod
+    def main(cls) -> None:
+        try:
+            super().main()
+        finally:  # its worker may have been killed
+            shutil.rmtree(os.environ[SCRATCH], ignore_errors=True)
+
+    async def serve(self, store: Store, fetcher: Fetcher) -> None:
+        _, (shipment, brought, deadline, most_bytes) = await self.inbox.get()
+        luggage.unpack(store, brought, clock.now())
+        crawl = replace(self.open_crawl(store, fetcher), emits=False)
+        crawl.intake = recorder = Recorder(store, most_bytes // 2)  # the rest is for base64, links and state
+        visits = Hand(crawl, frozenset().union(*(task.locks for task in shipment.tasks))).begin(shipment)
+        ends = {asyncio.create_task(asyncio.wait(visits)), asyncio.create_task(recorder.full.wait())}
+        try:
+            await asyncio.wait(ends, timeout=max(deadline - monotonic(), 0), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            await cancel({*visits, *ends})
+        outcomes = [visit.result() for visit in visits if not visit.cancelled()]
+        if fetcher.last_answer_at == -math.inf:
+            states = (
+                brought.parcels[o.report.station.key].state for o in outcomes if o.report and o.report.unreachable
+            )
+            self.line.send("offline", sum(state.status != "dead" for state in states) >= OFFLINE_AFTER)
+        changed = luggage.changes(store, brought, recorder.finds, clock.now())
+        self.line.send("result", wire.pack(Result(outcomes, changed)))
+
+
+def relay_log(reply: Event) -> None:
+    for name, level, text in reply.get("log", ()):
+        logging.getLogger(name).log(level, "%s", text)
