@@ -16,6 +16,7 @@ import tempfile
 import time
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from random import Random
@@ -180,6 +181,10 @@ def time_lists(room, runs):
         "search, 2 words": lambda: search(usual, 2),
         "search, a very common word": lambda: search(common, 1),
         "search, 3 very common words": lambda: search(common, 3),
+        "search, 3 words, one very common": lambda: page(
+            search=" ".join(map(rng.choice, [words[common], *[words[usual]] * 2]))
+        ),
+        "search in 100 miles": lambda: search(usual, 1, **centre(100)),
         "search in a tag": lambda: search(usual, 2, tags=rng.sample(slugs, 1)),
         "search in a publisher": lambda: search(usual, 2, station_keys=key()),
         "search in a tag, a very common word": lambda: search(common, 1, tags=rng.sample(slugs, 1)),
@@ -200,12 +205,13 @@ def time_receive(room, count=2000):
         for number in range(count):
             sentences = [prose.sentence() for _ in range(rng.randint(8, 32))]
             story = Article("", title=prose.line(9), summary=sentences[0], text="\n\n".join(sentences), published=now)
-            agency = story if number % 49 == 0 else agency  # noqa: F821
+            if number % 49 == 0:
+                agency = story
             station = rng.choice(known)
             url = f"{station.url}{rng.getrandbits(64):x}-story"
             for name, intake in intakes.items():
                 article = replace(story if number % 7 else agency, url=url, image=f"{url}.jpg")
-                seconds[name].append(cpu(lambda: intake.receive(article, station, now=now)))  # noqa: B023
+                seconds[name].append(cpu(partial(intake.receive, article, station, now=now)))
     for name, taken in seconds.items():
         report(f"receive, {name}", taken)
 

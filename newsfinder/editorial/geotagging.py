@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from newsfinder.editorial import town_words
 from newsfinder.editorial.records import PlaceVote, Publisher, Tagging
-from newsfinder.editorial.tagging import Taxonomy, lead
+from newsfinder.editorial.tagging import LEAD_CHARS, Taxonomy, lead
 from newsfinder.geo import towns
 from newsfinder.geo.distance import miles_between
 from newsfinder.geo.names import state_code
@@ -19,6 +20,7 @@ CONTEXT_CHARS = 3_000  # of the text, in which to look for a sign that a name is
 
 _CITY = 20  # ZIP codes: a dateline needs no state for a town this large
 _WELL_KNOWN = 3  # ZIP codes
+_MENTIONS = 12  # of one name, looked at for context
 _LONGEST_NAME = 4  # words
 
 _DATELINE = re.compile(
@@ -43,13 +45,13 @@ def own_vote(article: Article, home: Place | None) -> PlaceVote | None:
         ):
             nearest = towns.nearest(*point, NEAR_MILES / 4)
             return PlaceVote(Place(article.place or (nearest.label if nearest else ""), *point), BY_COORDINATES)
-    opening = lead(article)
     for text in (*(article.text or "")[:CONTEXT_CHARS].split("\n", 4)[:3], article.summary or ""):
         if (dateline := _DATELINE.match(text)) and (town := _dateline_town(dateline, home, article.syndicated)):
             return PlaceVote(_place(town), f'its dateline is "{dateline[0].strip(" —–―-:")}"')
     if home and not article.syndicated:  # a name in agency copy is no neighbour's
-        story = "\n".join(filter(None, (article.title, article.summary, (article.text or "")[:CONTEXT_CHARS])))
-        for part, text in (("headline", article.title or ""), ("lead", opening or article.summary or "")):
+        title, summary = ((text or "")[:LEAD_CHARS] for text in (article.title, article.summary))
+        story = "\n".join((title, summary, (article.text or "")[:CONTEXT_CHARS]))
+        for part, text in (("headline", title), ("lead", lead(article) or summary)):
             for town in _named_towns(text, story, home):
                 return PlaceVote(_place(town), f"its {part} names {town.name}")
     return None
@@ -119,9 +121,8 @@ def _means_the_town(text: str, start: int, end: int, story: str, town: Town, nam
     sizeable = town.size >= _WELL_KNOWN or len(name) >= 7
     if word not in town_words.EVERYDAY and (" " in name or (distinctive and sizeable)):
         return True
-    return any(
-        _in_context(story, found.start(), found.end()) for found in re.finditer(rf"\b{re.escape(name)}\b", story)
-    )
+    mentions = islice(re.finditer(rf"\b{re.escape(name)}\b", story), _MENTIONS)
+    return any(_in_context(story, *mention.span()) for mention in mentions)
 
 
 def _in_context(story: str, start: int, end: int) -> bool:

@@ -25,7 +25,7 @@ def _typed(text: str) -> str:
     # Without quotes, Hjson takes the rest of the line as the value: a comma, a comment, other keys and all.
     if re.search(r"\s(?:#(?!\d)|//)|[\[\]{}]|,\s*\w+\s*:", text):
         raise InputError(f'{text!r:.80} holds a bracket, a comment or another key; in a file, put values in "quotes"')
-    return " ".join(text.split()).strip(", “”")
+    return " ".join(text.replace("\0", " ").split()).strip(", “”")
 
 
 def checked_tag(tag: Tag) -> Tag:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from newsfinder.geo.places import Place
 from newsfinder.newsroom.feeds import FeedDesk
 from newsfinder.newsroom.filing import seed_tags
 from newsfinder.newsroom.lookup import NotFound
@@ -11,7 +12,7 @@ from newsfinder.newsroom.stories import StoryDesk
 from newsfinder.newsroom.tags import TagDesk
 from newsfinder.store import Store
 
-__all__ = ["Newsroom", "NotFound"]
+__all__ = ["Newsroom", "NotFound", "Place"]
 
 
 class Newsroom:

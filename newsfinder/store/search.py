@@ -12,10 +12,9 @@ from newsfinder.store.database import Store
 from newsfinder.store.walk import FEW, Walk
 
 SEARCH_TERMS = 8
-SEARCH_DEPTH = 500  # a search ranks this many of the latest stories with each word, and as many with all of them
+SEARCH_DEPTH = 300  # a search ranks this many of the latest stories with each word, and as many with all of them
 _FIELD_WEIGHTS = {"summary": 1.0, "title": 5.0}
 _TEXT_WEIGHT = 0.5
-_SIEVE = 40_000  # stories
 _EVERYWHERE = 100_000  # stories
 
 
@@ -55,8 +54,7 @@ class Search(Walk):
     @cached_property
     def _sieve(self) -> str | None:
         """The narrowest index, unless it holds so many stories that listing them would take longer than it saves."""
-        most = _SIEVE if self._narrowest in self.narrow else FEW
-        return self._narrowest if self._narrowest and self._size(self._narrowest, most) < most else None
+        return self._narrowest if self._narrowest and self._size(self._narrowest) < FEW else None
 
     def _narrowed(self, term: str) -> str:
         """A word that is in the text of a great many stories says nothing there, and is slow to sift."""
@@ -72,7 +70,7 @@ class Search(Walk):
             source, condition = self._sources[self._sieve]
             sieves.insert(0, f"+w.rowid IN (SELECT seq FROM {source} WHERE {condition})")
         sql = f"""SELECT s.seq, s.story, s.publisher, s.listed
-                  FROM story_words w CROSS JOIN stories s NOT INDEXED ON s.seq = +w.rowid
+                  FROM story_words w CROSS JOIN stories s INDEXED BY stories_by_seq ON s.seq = +w.rowid
                   WHERE story_words MATCH :words AND {" AND ".join([*sieves, self._where(tags=())])}
                   ORDER BY w.rowid DESC LIMIT {SEARCH_DEPTH}"""
         return list(self.store.rows(sql, self.values | {"words": expression}))

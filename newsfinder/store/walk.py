@@ -128,18 +128,20 @@ class Walk:
                 else:
                     self.conditions.append(f"+s.seq {negation} IN ({match} AND rowid > {query.stored_after or 0:d})")
 
-    def _where(self, walked: str = "s", tags: Iterable[str] | None = None) -> str:
+    def _where(self, walked: str = "s", tags: Iterable[str] | None = None, index: str | None = None) -> str:
         """`walked` is the table whose index gives the order; `tags` are those that it does not settle."""
         tagged = (
             f"EXISTS (SELECT 1 FROM index_tags WHERE tag = {tag} AND listed = {walked}.listed AND seq = {walked}.seq)"
             for tag in (self.tags if tags is None else tags)
         )
         listed = (bound.format(walked) for bound in self.listed)
-        return " AND ".join([*self.narrow.values(), *listed, *self.conditions, *tagged])
+        # Behind a plus, a list of a thousand publishers is looked in, and is not a thousand searches of another index.
+        narrow = (test if name == index else f"+({test})" for name, test in self.narrow.items())
+        return " AND ".join([*narrow, *listed, *self.conditions, *tagged])
 
-    def _size(self, name: str, most: int = FEW) -> int:
+    def _size(self, name: str) -> int:
         source, condition = self._sources[name]
-        sql = f"SELECT count(*) FROM (SELECT 1 FROM {source} WHERE {condition} LIMIT {most})"
+        sql = f"SELECT count(*) FROM (SELECT 1 FROM {source} WHERE {condition} LIMIT {FEW})"
         return int(self.store.execute(sql, self.values).fetchone()[0])
 
     @cached_property
@@ -148,7 +150,7 @@ class Walk:
         return min(self._sources, key=self._size) if len(self._sources) > 1 else next(iter(self._sources), None)
 
     def rows(self, columns: str, limit: int | None) -> Iterable[Any]:
-        query, walked, tags = self.query, "s", self.tags
+        query, walked, tags, narrowest = self.query, "s", self.tags, None
         if query.ids is not None:
             source = "stories s INDEXED BY sqlite_autoindex_stories_1"
         elif query.accepted_after is not None:
@@ -166,7 +168,8 @@ class Walk:
         else:
             source = f"stories s INDEXED BY {narrowest}" if narrowest else "stories s"
         order = _ORDER_BY[query.order].format(walked)
-        sql = f"SELECT {columns} FROM {source} WHERE {self._where(walked, tags)} ORDER BY {order} LIMIT :limit"
+        where = self._where(walked, tags, narrowest)
+        sql = f"SELECT {columns} FROM {source} WHERE {where} ORDER BY {order} LIMIT :limit"
         return self.store.rows(sql, self.values | {"limit": -1 if limit is None else min(limit, 2**62)})
 
     def one_of_each_group(self, wanted: int | None) -> Sequence[int]:

@@ -123,3 +123,7 @@ def test_a_radius_may_take_in_the_stories_that_no_station_places(town, room):
     room.stories.add("elsewhere.test/tip", "By hand", user="ana")
     centre = {"latitude": 47.61, "longitude": -122.33, "radius": 30}
     assert (town.titles(**centre), town.titles(**centre, include_unplaced=True)) == ([], ["By hand", "Bare"])
+
+
+def test_only_the_start_of_an_endless_headline_is_read():
+    assert named(title="Kent " * 50_000 + "fire in Renton") is None

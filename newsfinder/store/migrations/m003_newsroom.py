@@ -32,6 +32,7 @@ CREATE TABLE stories (
     modified TEXT, fetched TEXT, date_source TEXT, date_precision TEXT, paywalled INTEGER NOT NULL,
     partial INTEGER NOT NULL, found_by TEXT, rank REAL, page_title TEXT, feed_title TEXT, html_path TEXT
 );
+CREATE INDEX stories_by_seq ON stories (seq, status, publisher, spot, listed, story);
 CREATE INDEX stories_by_listed ON stories (listed, seq, status, publisher, spot, story);
 CREATE INDEX stories_by_publisher ON stories (publisher, listed, seq, status, spot, story);
 CREATE INDEX stories_by_spot ON stories (spot, listed, seq, status, publisher, story) WHERE spot IS NOT NULL;
