@@ -105,7 +105,7 @@ class Discovery:
         if not has_sitemap and not refused:
             has_sitemap = await self._until_current(found.guessed_sitemaps, "sitemap")
         if not has_feed and not has_sitemap:
-            has_feed = await self._until_current(found.guessed_feeds[: 1 if refused else None], "feed")
+            has_feed = await self._until_current(found.guessed_feeds, "feed")
             if home and not has_feed:
                 await self._until_current(social.account_feeds(home), "social")
         elif has_feed and not has_sitemap and "sitemap" in self.kinds:  # it may have a feed for each section
@@ -130,10 +130,15 @@ class Discovery:
         if section and not await survey.read(section):
             self.state.sources.remove(section)
             section = None
-        # Where the homepage is fresh to its end and shows stories that this section lacks, the others hold more.
-        if not front.met_old and front.found_new and not (section and front.addresses <= survey.first.addresses):
-            for url in found.other_sections:
-                await self._try(url, "section")
+        is_whole = section is not None and front.addresses <= survey.first.addresses
+        is_enough = is_whole and survey.listings_reach
+        await survey.follow_homepage()
+        if front.met_old or is_enough:
+            return
+        # The other sections hold more. They are kept only if this one lacks some of the homepage's stories too.
+        for url in found.other_sections:
+            if (other := await self._try(url, "section")) and is_whole:
+                self.state.sources.remove(other)
 
     async def _until_current(self, urls: Iterable[str], kind: str) -> bool:
         works = False

@@ -46,6 +46,7 @@ class Harvest:
         self.page_error: FetchError | None = None  # the last one
         self.newest_new: datetime | None = None  # the latest date among the stories that were not stored before
         self._refusals = self._failures = 0
+        self._met_known = False
 
     @property
     def may_fetch(self) -> bool:
@@ -53,12 +54,14 @@ class Harvest:
 
     async def gather(self, reading: Reading, source: Source, *, covered: bool, listed: set[str]) -> None:
         """`listed`: addresses that other sources have dated before the window."""
+        self._met_known = False
         reading.found_new = Outcome.NEW in await self.take_all(reading.sure, source)
         is_listing = source.kind in LISTINGS
         allowance = IN_VAIN_WHEN_COVERED if covered else IN_VAIN_ON_A_PAGE if is_listing else 10**9
         for lane in reading.lanes:
             if not (covered and lane.marginal):
                 allowance -= await self._try(lane, reading, source, allowance, listed)
+        reading.met_known = self._met_known
 
     async def take_all(self, leads: list[Lead], source: Source) -> set[Outcome]:
         queue, outcomes = deque(leads), set[Outcome]()
@@ -161,6 +164,7 @@ class Harvest:
         if seen.dated and self.window.is_old(seen.dated):
             return Outcome.KNOWN_OLD
         this_visit = seen.seen_at >= self.window.now
+        self._met_known |= not this_visit
         wants_page = seen.verdict is Verdict.HEADLINE and self.visit.options.text and seen.tries < novelty.MOST_TRIES
         wants_page |= bool(self.visit.target.pages and self.visit.rules.daemonize)  # no source tells of its edits
         if not this_visit and (novelty.is_edited(seen, lead.link, source.kind) or (wants_page and self.may_fetch)):
@@ -178,7 +182,7 @@ class Harvest:
 
     def _source_suffices(self, lead: Lead) -> bool:
         link = lead.link
-        if not (link.title and link.published) or self.needs_pages:
+        if not (link.title and link.published) or link.only_modified or self.needs_pages:
             return False
         return not self.visit.options.text or bool(link.content and not from_feed(link).partial)
 

@@ -54,6 +54,7 @@ class Reading:
     addresses: set[str] = field(default_factory=set)  # of a listing's main stories
     # Set as its leads are dealt with.
     met_old: bool = False
+    met_known: bool = False  # a story that an earlier visit stored
     found_fresh: bool = False
     found_new: bool = False
 

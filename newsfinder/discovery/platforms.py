@@ -68,7 +68,7 @@ PLATFORMS = (
 BY_NAME = {platform.name: platform for platform in PLATFORMS}
 
 # Tried last, on a site that names no feed and has no sitemap.
-COMMON_FEEDS = ("{path}/feed/", "{path}/rss.xml")
+COMMON_FEEDS = ("{path}/feed/",)
 
 
 def by_reply(url: str, headers: Container[str] = ()) -> Platform | None:

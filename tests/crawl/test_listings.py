@@ -102,3 +102,18 @@ async def test_a_sites_overrides_apply_when_local_crawls_it(website, crawl, tmp_
     assert not (await crawl(site)).articles
     (tmp_path / "input_data.hjson").unlink()
     assert len((await crawl(site)).articles) == 3
+
+
+@ensureDeferred
+async def test_the_homepages_older_pages_go_on_where_a_section_ends(website, crawl):
+    site = website()
+    fresh = site.fill(fresh=9, old=6)
+    menu = '<nav><a href="/local/">Local</a></nav>'
+    site.routes["/"] = lambda: document("Home", menu + cards(site.newest(3)) + '<a rel="next" href="/page/2/">2</a>')
+    site.routes["/local/"] = lambda: document("Local", cards(site.newest(5)))
+    site.routes["/page/2/"] = lambda: document("Older", cards(site.newest(13)[3:]))
+    assert (await crawl(site)).urls == site.urls(fresh)
+    site.hits.clear()
+    new = site.publish(hours_ago=0)
+    await crawl(site)
+    assert site.asked == ["/", new.path, "/local/"]
