@@ -45,7 +45,11 @@ def every(store: Store, publisher: Publisher | None = None) -> list[Feed]:
 def ensure(store: Store, url: str, publisher: Publisher, now: datetime, name: str | None = None) -> Feed:
     while not (feed := at(store, url)):
         name = name or publisher.name
-        slug = free_slug(name, urlsplit(url).path.replace(".", " "), lambda slug: bool(find(store, "slug", slug)))
+        slug = free_slug(
+            publisher.slug if name == publisher.name else name,
+            urlsplit(url).path.replace(".", " "),
+            lambda slug: bool(find(store, "slug", slug)),
+        )
         store.execute(
             "INSERT INTO feeds (key, url, slug, name, publisher, added_at) VALUES (?, ?, ?, ?, ?, ?)",
             [key(url), url, slug, name, publisher.id, to_epoch(now)],

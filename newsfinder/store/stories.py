@@ -14,7 +14,7 @@ from newsfinder.store.database import Store, from_epoch, to_epoch
 from newsfinder.store.query import Query
 from newsfinder.store.story_rows import PLAIN_FIELDS, prune_text, text_digest
 
-__all__ = ["count", "entries", "entry", "get", "last_accepted_seq", "last_seq", "prune_text", "select", "twin"]
+__all__ = ["entries", "entry", "get", "last_accepted_seq", "last_seq", "prune_text", "select", "twin"]
 
 _BATCH = 200
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -54,10 +54,6 @@ def entry(store: Store, id: str) -> Entry | None:
 def get(store: Store, id: str) -> Article | None:
     found = entry(store, id)
     return found.article if found and found.status != "suppressed" else None
-
-
-def count(store: Store, query: Query) -> int:
-    return len(selection.numbers(store, query))
 
 
 def last_seq(store: Store) -> int:
