@@ -202,6 +202,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
+    def do_POST(self):
+        self.path += f" {self.rfile.read(int(self.headers['Content-Length'])).decode()}"  # routed by path and body
+        self.do_GET()
+
     def log_message(self, *_):
         pass
 

@@ -67,9 +67,9 @@ def run_alone(settings: Settings, spider: str | type[FetchingSpider], **argument
     return crawler
 
 
-def fetch_one(command: BaseCommand, url: str) -> tuple[bytes, str]:
+def fetch_one(command: BaseCommand, url: str, *, render: bool = False) -> tuple[bytes, str]:
     """The body and the final address of one page, fetched with the crawl's manners."""
-    crawler = run_alone(command.settings, SinglePage, url=url)
+    crawler = run_alone(command.settings, SinglePage, url=url, render=render)
     if _status(crawler):
         raise KeyboardInterrupt
     assert isinstance(crawler.spider, SinglePage)

@@ -1,5 +1,6 @@
 import argparse
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,12 +31,14 @@ class Command(BaseCommand):
         parser.add_argument("--url", help="the address of a saved file (default: the one that the page gives itself)")
         parser.add_argument("--config", type=Path, metavar="FILE", help="the defaults (default: newscrawler.cfg)")
         parser.add_argument("--sites", type=Path, metavar="FILE", help="per-site rules (default: input_data.hjson)")
+        parser.add_argument("--render", action="store_true", help="use Chromium if it is empty without JavaScript")
         parser.add_argument("--json", action="store_true", help="print one JSON object, with the whole text")
 
     def execute(self, opts: argparse.Namespace) -> None:
         from newsfinder.cli.explanation import explain, render
         from newsfinder.config import index_sites, load_config
         from newsfinder.directory.select import station_for
+        from newsfinder.parse.listing import is_empty_shell
         from newsfinder.store import Store
 
         config = load_config(opts.config)
@@ -43,13 +46,15 @@ class Command(BaseCommand):
         for warning in config.warnings:
             say(f"newsfinder: {warning}")
         self.settings.setdict(config.scrapy, priority="spider")  # above the project's settings, below -s
-        page = self._page(opts.page, opts.url)
+        page = self._page(opts.page, opts.url, lambda url: opts.render or sites.rules_for(url).render)
+        if is_empty_shell(page) and not opts.render:
+            say("newsfinder: the page is empty without JavaScript; give its address with --render")
         with Store() as store:
             station = station_for(store, page.url)
         report = explain(page, station, sites, config.path)
         print(json.dumps(report, ensure_ascii=False, indent=2) if opts.json else render(report))
 
-    def _page(self, given: str, url: str | None) -> "Page":
+    def _page(self, given: str, url: str | None, renders: Callable[[str], bool]) -> "Page":
         from newsfinder.parse.page import Page
         from newsfinder.urls import typed_url
         from newsfinder.userfiles import read_bytes
@@ -61,7 +66,7 @@ class Command(BaseCommand):
         else:
             from newsfinder.cli.crawling import fetch_one
 
-            body, address = fetch_one(self, typed_url(given))
+            body, address = fetch_one(self, typed_url(given), render=renders(typed_url(given)))
         try:
             return Page(body, address or _own_address(Page(body, _NO_ADDRESS)))
         except ValueError as error:

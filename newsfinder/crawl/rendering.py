@@ -13,7 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from newsfinder import limits
-from newsfinder.crawl.failures import FetchError, Gone, NeedsBrowser, Refused
+from newsfinder.crawl.failures import FetchError, Gone, Refused
 from newsfinder.crawl.pacing import Patience
 from newsfinder.middlewares.browser import Browser
 from newsfinder.urls import host_key
@@ -29,6 +29,7 @@ Fetch = Callable[..., Awaitable[Response]]
 SCRIPTS_KEPT_FOR = 600  # seconds
 SCRIPTS_KEPT_BYTES = 64 * 2**20
 IDLE_SECONDS = 300  # then the browser is closed, so that a daemon does not keep it for weeks
+OPENING_SECONDS = 60  # for a tab, on a busy machine
 POLL = 0.1
 QUIET_WHEN_FILLED = 0.3  # seconds without a change or a request, after which a page is taken as it stands
 QUIET_WHEN_EMPTY = 3.0  # its script may be waiting for a timer
@@ -50,6 +51,10 @@ _SENT = re.compile(r"accept$|content-type|origin|referer|authorization|apikey|x-
 _PASSED_ON = ("content-type", "access-control-allow-origin", "access-control-allow-credentials")
 
 
+class Stuck(FetchError):
+    """The page hangs, or ends the browser."""
+
+
 class Renderer:
     def __init__(self, crawler: Crawler, fetch: Fetch) -> None:
         self.crawler, self.fetch, self.browser = crawler, fetch, Browser(crawler)
@@ -61,7 +66,7 @@ class Renderer:
         self._scripts_since, self._scripts_bytes = monotonic(), 0
 
     async def render(self, shell: Response, patience: Patience) -> Response:
-        """Raises NoBrowser, or NeedsBrowser where the page hangs or ends the browser."""
+        """Raises NoBrowser or Stuck."""
         began = monotonic()
         await self.browser.handler()
         self._rendering += 1
@@ -84,11 +89,11 @@ class Renderer:
         async with self._tabs:
             handler, tab = await self.browser.handler(), Tab(self, shell, patience)
             try:
-                async with asyncio.timeout(limits.RENDER_SECONDS * 1.25):
-                    rendered = await handler.download_request(tab.request())
+                async with tab.timeout:
+                    rendered: Response = await handler.download_request(tab.request())
             except Exception as error:  # Playwright has no narrower class for a browser that has gone
                 logger.debug("%s: %r", shell.url, error)
-                raise NeedsBrowser("stuck in the browser") from error
+                raise Stuck("stuck in the browser") from error
             finally:
                 await tab.close()
         self.crawler.stats.inc_value("rendered")
@@ -130,6 +135,7 @@ class Tab:
 
     def __init__(self, renderer: Renderer, shell: Response, patience: Patience) -> None:
         self.renderer, self.document, self.patience = renderer, shell, patience
+        self.timeout = asyncio.timeout(OPENING_SECONDS)
         self._page: Page | None = None
         self._asked = 0
         self._waiting: dict[object, float] = {}  # for each open request, how long a filled page waits for it
@@ -149,6 +155,7 @@ class Tab:
 
     async def _open(self, page: "Page", _: Request) -> None:
         self._page, self._asked = page, 0
+        self.timeout.reschedule(asyncio.get_running_loop().time() + limits.RENDER_SECONDS * 1.5)
         page.on("popup", lambda popup: popup.close())
         await page.route("**", self._route)
 

@@ -29,6 +29,7 @@ from newsfinder.crawl.fetcher import header
 from newsfinder.crawl.output import Output
 from newsfinder.crawl.pacing import Patience
 from newsfinder.crawl.plan import Target
+from newsfinder.crawl.rendering import Stuck
 from newsfinder.crawl.report import Report
 from newsfinder.discovery import platforms
 from newsfinder.discovery.state import SOURCE_KINDS
@@ -105,22 +106,27 @@ class Visit:
             self._needs |= {need} if is_shell else set()
             setattr(self.state, need, need in self._needs)
         if is_shell:
-            response = await self._render(response, tells=is_story is not None)
-            page = as_page(response)
-            if is_empty_shell(page) and len(page.tree.css("a[href], p")) < 2:
-                raise NeedsBrowser("empty even in a browser")
+            response, page = await self._render(response, is_story=is_story)
         if self.on_page:
             self.on_page(url, page)
         return page, response.body
 
-    async def _render(self, shell: Response, *, tells: bool) -> Response:
+    async def _render(self, shell: Response, *, is_story: bool | None) -> tuple[Response, Page]:
         advice = "add render=true"
         if self.options.render or self.rules.render:
             try:
-                return await self.crawl.fetcher.renderer.render(shell, self.patience)
+                response = await self.crawl.fetcher.renderer.render(shell, self.patience)
             except NoBrowser as error:
                 advice = str(error)
-        if tells:
+            except Stuck as error:
+                raise _not_rendered(str(error), is_story) from error
+            else:
+                page = as_page(response)
+                # A homepage with a few links is short, and not empty.
+                if is_empty_shell(page) and (is_story or not page.tree.css_first("a[href]")):
+                    raise _not_rendered("empty even in a browser", is_story)
+                return response, page
+        if is_story is not None:
             self.note(f"needs a browser: {advice}")
         raise NeedsBrowser("empty without JavaScript")
 
@@ -186,6 +192,11 @@ class Visit:
 
 
 _STATUS = {Unreachable: "dead", Gone: "dead", Parked: "parked", Refused: "refused", Disallowed: "refused"}
+
+
+def _not_rendered(reason: str, is_story: bool | None) -> FetchError:
+    """A story is tried a few more times, like one that did not answer. A homepage must not mark its site as dead."""
+    return Unreachable(reason, -math.inf) if is_story else NeedsBrowser(reason)
 
 
 def _said(status: str, reason: str | None) -> str:

@@ -64,7 +64,7 @@ class Browser:
         logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)  # it warns with a traceback of each failed page
         handler = self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(self.crawler)
         await handler._launch()
-        path = self._executable(handler.browser_provider.browser_type.executable_path)  # type: ignore[attr-defined]
+        path = self._executable(handler.browser_provider.browser_type.executable_path)
         # Chromium's sandbox is not to be had for root, nor in most containers.
         for sandbox in (True, False):
             handler.config.launch_options = NO_NETWORK | {"executable_path": path, "chromium_sandbox": sandbox}

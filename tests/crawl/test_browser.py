@@ -1,11 +1,12 @@
 import json
 import socket
-from itertools import pairwise
 
 import pytest
 from pytest_twisted import ensureDeferred
 
 from newsfinder import limits
+from newsfinder.parse.listing import is_empty_shell
+from newsfinder.parse.page import Page
 from newsfinder.store import sites
 from newsfinder.urls import site_key
 from tests.website import cards, document
@@ -20,6 +21,10 @@ SCRIPT = {"Content-Type": "text/javascript"}
 
 def shell(extra=""):
     return document("Loading", f'<div id="root"></div>{extra}<script src="/app.js"></script>')
+
+
+def running(script):
+    return document("Loading", f'<div id="root"></div><script>{script}</script>')
 
 
 def as_app(site, stories, extra=""):
@@ -49,7 +54,7 @@ async def test_only_empty_pages_are_rendered_and_with_manners(website, crawl, st
     pages = ["/", *(story.path for story in fresh)]
     assert sorted(site.asked) == sorted(["/robots.txt", "/app.js", *pages, *(f"/api{page}" for page in pages)])
     assert all(hit.headers["User-Agent"].startswith("newsfinder/") for hit in site.hits)
-    assert site.hits[-1].at - site.hits[0].at > 0.1 * len(list(pairwise(site.hits))) - 0.1
+    assert site.hits[-1].at - site.hits[0].at > 0.1 * (len(site.hits) - 2)
     assert sites.load(store, site_key(site.url)).needs_browser
     assert not sites.load(store, site_key(plain.url)).needs_browser
 
@@ -117,22 +122,69 @@ async def test_a_page_reaches_no_file_and_no_private_address(website, crawl, tmp
 
 
 @ensureDeferred
-async def test_late_content_a_script_that_moves_on_and_one_that_never_ends(website, crawl, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "RENDER_SECONDS", 6)
+async def test_late_content_and_a_script_that_moves_on(website, crawl, tmp_path):
     site = website()
-    late, moved, stuck = site.fill(old=0)
+    late, moved = site.publish(), site.publish()
     content = json.dumps(late.html(site.origin)).replace("</", "<\\/")
-    scripts = {
-        late.path: f"setTimeout(() => document.documentElement.innerHTML = {content}, 1000)",
-        "/short": f"location.replace('{moved.path}')",
-        stuck.path: "while (true) {}",
-    }
-    for path, script in scripts.items():
-        site.routes[path] = document("Loading", f'<div id="root"></div><script>{script}</script>')
-    (tmp_path / "urls.txt").write_text("\n".join(site.origin + path for path in scripts))
-    result = await crawl(spider="download", urls=tmp_path / "urls.txt", render=True)
-    assert result.urls == site.urls([late, moved])
-    assert "stuck in the browser" in result.notes[0]
+    site.routes[late.path] = running(f"setTimeout(() => document.documentElement.innerHTML = {content}, 1000)")
+    site.routes["/short"] = running(f"location.replace('{moved.path}')")
+    (tmp_path / "urls.txt").write_text(f"{site.origin}{late.path}\n{site.origin}/short")
+    assert (await crawl(spider="download", urls=tmp_path / "urls.txt", render=True)).urls == site.urls([late, moved])
+
+
+@ensureDeferred
+async def test_modules_and_data_from_other_hosts_are_read_only_where_those_allow_it(website, crawl):
+    site, cdn, closed = website(), website(), website()
+    story = site.publish()
+    cdn.headers = {"Access-Control-Allow-Origin": "*"}
+    cdn.routes["/main.js"] = (200, SCRIPT, 'import {show} from "./show.js"; show()')
+    cdn.routes["/show.js"] = (
+        200,
+        SCRIPT,
+        f"""export async function show() {{
+            await fetch("{closed.url}").then(() => fetch("/was-read"), () => null);
+            const asked = {{method: "POST", headers: {{"Content-Type": "application/json"}}, body: "[7]"}};
+            document.documentElement.innerHTML = await (await fetch("{cdn.url}graphql", asked)).text();
+        }}""",
+    )
+    cdn.routes["/graphql [7]"] = story.html(site.origin)
+    site.routes[story.path] = document(
+        "", f'<div id="root"></div><script type="module" src="{cdn.url}main.js"></script>'
+    )
+    assert (await crawl(spider="download", url=site.origin + story.path, render=True)).urls == site.urls([story])
+    assert "/was-read" not in site.asked
+
+
+@ensureDeferred
+async def test_a_script_that_never_ends_costs_only_its_page(website, crawl, monkeypatch):
+    monkeypatch.setattr(limits, "RENDER_SECONDS", 1)
+    site = website().with_feed()
+    plain, stuck = site.publish(hours_ago=2), site.publish()
+    site.routes[stuck.path] = running("while (true) {}")
+    result = await crawl(site, render=True)
+    assert {article.title: article.partial for article in result.articles} == {plain.title: False, stuck.title: True}
+
+
+def test_explain_renders_on_request(website, cli):
+    site = website()
+    story = site.publish()
+    as_app(site, [story])
+    assert story.title in cli("explain", "--render", site.origin + story.path).stdout
+
+
+@pytest.mark.parametrize(
+    ("body", "is_shell"),
+    [
+        ('<div id="app"><p>Loading…</p></div>', True),
+        ("<main> </main>", True),
+        ("<main></main><h2>Latest</h2>", False),
+        ('<div id="app"></div><article>Brief.</article>', False),
+    ],
+)
+def test_a_shell_may_have_a_menu(body, is_shell):
+    menu = "".join(f'<a href="/{n}">A section of the site</a>' for n in range(20))
+    page = Page(document("Times", f"<nav>{menu}</nav>{body}<script></script>"), "https://times.example/")
+    assert is_empty_shell(page) == is_shell
 
 
 @ensureDeferred
