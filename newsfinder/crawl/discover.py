@@ -132,6 +132,8 @@ class Discovery:
             section = None
         is_whole = section is not None and front.addresses <= survey.first.addresses
         is_enough = is_whole and survey.listings_reach
+        if not front.found_new and not survey.first.found_new:
+            return
         await survey.follow_homepage()
         if front.met_old or is_enough:
             return

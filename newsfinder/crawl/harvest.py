@@ -55,7 +55,8 @@ class Harvest:
     async def gather(self, reading: Reading, source: Source, *, covered: bool, listed: set[str]) -> None:
         """`listed`: addresses that other sources have dated before the window."""
         self._met_known = False
-        reading.found_new = Outcome.NEW in await self.take_all(reading.sure, source)
+        sure = [lead for lead in reading.sure if lead.link.published or lead.link.url not in listed]
+        reading.found_new = Outcome.NEW in await self.take_all(sure, source)
         is_listing = source.kind in LISTINGS
         allowance = IN_VAIN_WHEN_COVERED if covered else IN_VAIN_ON_A_PAGE if is_listing else 10**9
         for lane in reading.lanes:

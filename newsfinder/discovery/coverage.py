@@ -59,10 +59,11 @@ def is_abandoned(source: Source, now: datetime) -> bool:
 
 
 def reaches(reading: Reading, kind: str, back_to: datetime, now: datetime) -> bool:
-    """A news sitemap holds two days, so it need not show an older story, unless it seems cut at a round number."""
+    """A news sitemap holds two days, so it need not show an older story. It must come close to that edge, though,
+    and closer if it may have been cut at a round number."""
     if reading.reaches(back_to):
         return True
-    if kind != "news_sitemap" or not reading.reach or not reading.pace or reading.entries % 5 == 0:
+    if kind != "news_sitemap" or not reading.oldest or not reading.pace or now - back_to > NEWS_SITEMAP_SPAN:
         return False
-    slack = timedelta(seconds=reading.pace * (4 + reading.entries // 10))
-    return now - back_to <= NEWS_SITEMAP_SPAN and reading.reach - slack <= back_to
+    gaps = 2 if reading.entries % 5 == 0 else 4 + reading.entries // 10
+    return reading.oldest - timedelta(seconds=gaps * reading.pace) <= back_to

@@ -46,6 +46,7 @@ class Reading:
     entries: int = 0
     listed: set[str] = field(default_factory=set)  # addresses that need no look when another source lists them too
     newest: datetime | None = None
+    oldest: datetime | None = None
     reach: datetime | None = None  # it lists everything from here on, as far as can be told
     pace: float | None = None
     newest_last: bool = False
@@ -69,7 +70,8 @@ class Reading:
         known = sorted(filter(None, dates))
         if known:
             # An old story pinned to a feed must not make it seem to reach further back than it does.
-            self.newest, self.reach = known[-1], known[min(len(known) // 10 + (len(known) >= 5), 3)]
+            self.newest, self.oldest = known[-1], known[0]
+            self.reach = known[min(len(known) // 10 + (len(known) >= 5), 3)]
             recent = [date for date in known[-20:] if date >= self.reach]
             self.pace = (recent[-1] - recent[0]).total_seconds() / (len(recent) - 1) if len(recent) > 1 else None
 
@@ -216,6 +218,7 @@ def sort_listing(listing: Listing, window: Window, is_own: IsOwn, *, read_before
     reading = Reading(entries=len(stories), has_stories=bool(stories), older=listing.older)
     shared = Counter(ancestor for anchor, _ in stories for ancestor in anchor.ancestors)
     lists: dict[tuple[bool, int], list[Lead]] = {}
+    first_day: list[Lead] = []  # the window's first, which lies only partly within it
     for anchor, rank in stories:
         marginal = anchor.in_margin or anchor.in_menu
         lead = Lead(Link(anchor.url), rank, anchor.text, vouched=read_before and not marginal)
@@ -225,10 +228,11 @@ def sort_listing(listing: Listing, window: Window, is_own: IsOwn, *, read_before
             reading.met_old |= not marginal
         elif addressed and to_the_day:
             lead.vouched = True
-            reading.sure.append(lead)
+            (first_day if window.is_old(addressed - timedelta(days=1)) else reading.sure).append(lead)
         else:
             holder = next((ancestor for ancestor in anchor.ancestors if shared[ancestor] >= 3), 0)
             lists.setdefault((marginal, holder), []).append(lead)
+    reading.lanes.append(Lane(first_day, tolerance=5, marginal=True))
     for (marginal, _), leads in sorted(lists.items(), key=lambda item: item[0][0]):
         reading.lanes.append(Lane(leads, tolerance=1 if marginal else 3, marginal=marginal))
     return reading
