@@ -51,7 +51,17 @@ def create_app(site: Site) -> Flask:
 def _teach_templates(app: Flask, site: Site) -> None:
     templates = app.jinja_env
     templates.trim_blocks = templates.lstrip_blocks = True
-    wordings = (say.age, say.counted, say.day, say.host, say.miles, say.moment, say.sentence, say.web_address)
+    wordings = (
+        say.age,
+        say.counted,
+        say.day,
+        say.host,
+        say.miles,
+        say.moment,
+        say.sentence,
+        say.teaser,
+        say.web_address,
+    )
     templates.filters.update({wording.__name__: wording for wording in wordings})
     templates.globals.update(
         MONTHS=say.MONTHS,

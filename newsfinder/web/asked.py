@@ -18,6 +18,7 @@ from newsfinder.web import security
 from newsfinder.web.region import Region
 from newsfinder.web.site import site, store
 
+YEARS = range(1900, 3000)
 _REGION = ("place", "latitude", "longitude", "lat", "lon", "osm", "radius")
 _FILTERS = ("exclude", "kinds", "local_only")
 # Requests to the geocoder that visitors can cause in an hour. Towns, ZIP codes and known addresses need none.
@@ -43,7 +44,7 @@ def day(name: str) -> date | None:
         found = date.fromisoformat(given)
     except ValueError:
         found = date.min
-    if not 1900 <= found.year < 3000:
+    if found.year not in YEARS:
         raise InputError(f"{name} {given[:40]!r} is not a day, such as 2024-01-31")
     return found
 

@@ -23,7 +23,6 @@ class Outlet:
     """A station or publisher in range."""
 
     pin: maps.Pin
-    city: str | None
     miles: float
 
 
@@ -63,8 +62,8 @@ def outlets(region: Region) -> list[Outlet]:
         miles = region.miles_to(outlet.latitude, outlet.longitude)
         if miles is not None and miles <= region.radius:
             link = f"/{slugs[outlet.key]}" if outlet.key in slugs else None
-            pin = maps.Pin("station", outlet.name, outlet.latitude or 0, outlet.longitude or 0, link)
-            found.append(Outlet(pin, outlet.city, miles))
+            pin = maps.Pin("station", outlet.name, outlet.latitude or 0, outlet.longitude or 0, link, town=outlet.city)
+            found.append(Outlet(pin, miles))
     return sorted(found, key=lambda outlet: (round(outlet.miles), not outlet.pin.link, outlet.pin.name))
 
 

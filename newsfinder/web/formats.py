@@ -20,6 +20,8 @@ T = TypeVar("T")
 View = Callable[..., Response]
 Line = dict[str, Any]
 
+_ENDINGS = {"html": "", "rss": "/rss", "json": "/json"}
+
 
 def listed(routes: Blueprint, rule: str) -> Callable[[View], View]:
     """Routes `rule`, and the same with /rss and /json, to a view that ends in `Listing.respond`."""
@@ -71,7 +73,7 @@ class Listing:
         return asked.page_number()
 
     def address(self, form: str = "html", page: int = 1) -> str:
-        path = request.path.rstrip("/").removesuffix(f"/{wanted()}") + ("" if form == "html" else f"/{form}")
+        path = request.path.rstrip("/").removesuffix(_ENDINGS[wanted()]) + _ENDINGS[form]
         parameters = request.args.to_dict() | {"page": page if page > 1 else None}
         return asked.address(quote(path, safe="/+") or "/", parameters)
 

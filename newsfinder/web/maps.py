@@ -4,15 +4,20 @@ Positions are percentages of a square, so the map takes any width while its mark
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from urllib.parse import quote
 
 from newsfinder.geo.distance import EARTH_MILES
 
 _WIDEST_MILES = 3_000  # the rings of a larger radius would wrap around the globe
-_MERGE_WITHIN = 3.5  # percent
+_MARGIN = 1.14  # the map's width, in diameters of the outer ring
+_MERGE_WITHIN = 5  # percent
+_CELL = 3.5  # percent; two pins in one cell are always within _MERGE_WITHIN
 _CHARACTER_PIXELS, _LINE_PIXELS, _LABEL_CHARS = 6.6, 15, 26
+_PIXELS_FOR_A_LABEL = 22  # of the map's width: more labels would crowd it
 _SAFE_IN_CSS = ":/?&=%@,+[]"
 NARROW, WIDE = 320, 600  # pixels; site.css switches between the labels laid out for each
 
@@ -28,9 +33,10 @@ class Pin:
     longitude: float
     link: str | None = None
     count: int = 1
+    town: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Marker:
     """The pins of one kind that are too close to be told apart."""
 
@@ -38,21 +44,24 @@ class Marker:
     y: float
     pins: list[Pin]
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return self.pins[0].kind
 
-    @property
+    @cached_property
     def count(self) -> int:
         return sum(pin.count for pin in self.pins)
 
-    @property
+    @cached_property
     def size(self) -> float:
         """Its radius in pixels."""
         return {"town": 2, "station": 5}.get(self.kind) or round(min(22, 7 + 2.5 * math.sqrt(self.count)), 1)
 
-    @property
+    @cached_property
     def text(self) -> str:
+        towns = Counter(pin.town for pin in self.pins if pin.town)
+        if len(self.pins) > 2 and towns:
+            return f"{towns.most_common(1)[0][0]} ({len(self.pins)})"
         name = self.pins[0].name
         name = name if len(name) <= _LABEL_CHARS else name[: _LABEL_CHARS - 1].rstrip() + "…"
         return f"{name} +{len(self.pins) - 1}" if self.kind == "station" and len(self.pins) > 1 else name
@@ -78,7 +87,8 @@ class Map:
     tiles: str  # CSS background layers: unlike images, those that fail to load leave no trace
     rings: list[Ring]
     markers: list[Marker]
-    labels: dict[str, list[Label]]  # "narrow" and "wide"
+    merged_miles: float  # how far a marker's pins can be from its first
+    labels: dict[str, list[Label]]  # "narrow" and, on a large map, "wide"
 
 
 def _mercator(latitude: float, longitude: float) -> _Point:
@@ -101,7 +111,7 @@ class _View:
     def __init__(self, latitude: float, longitude: float, miles: float) -> None:
         xs, ys = zip(*(_mercator(*point) for point in _circle(latitude, longitude, miles)), strict=True)
         self.longitude = longitude
-        self.span = 1.14 * max(max(xs) - min(xs), max(ys) - min(ys))
+        self.span = _MARGIN * max(max(xs) - min(xs), max(ys) - min(ys))
         self.left = (min(xs) + max(xs) - self.span) / 2
         self.top = (min(ys) + max(ys) - self.span) / 2
 
@@ -134,9 +144,9 @@ def _markers(view: _View, pins: Iterable[Pin]) -> list[Marker]:
         x, y = view.place(pin.latitude, pin.longitude)
         if not (0 <= x <= 100 and 0 <= y <= 100):
             continue
-        column, row = int(x / _MERGE_WITHIN), int(y / _MERGE_WITHIN)
+        column, row = int(x / _CELL), int(y / _CELL)
         around = (cells.get((pin.kind, column + i, row + j)) for i in (0, -1, 1) for j in (0, -1, 1))
-        marker = next((m for m in around if m and math.dist((m.x, m.y), (x, y)) <= 1.5 * _MERGE_WITHIN), None)
+        marker = next((m for m in around if m and math.dist((m.x, m.y), (x, y)) <= _MERGE_WITHIN), None)
         if not marker:
             marker = cells[pin.kind, column, row] = Marker(x, y, [])
             markers.append(marker)
@@ -144,55 +154,68 @@ def _markers(view: _View, pins: Iterable[Pin]) -> list[Marker]:
     return markers
 
 
-def _overlap(a: _Box, b: _Box) -> bool:
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+def _box(x: float, y: float, half_width: float, half_height: float) -> _Box:
+    return x - half_width, y - half_height, x + half_width, y + half_height
 
 
-def _labels(markers: list[Marker], rings: list[Ring], pixels: int) -> list[Label]:
-    """Gives each marker in turn the first free side of it; a label that fits nowhere is left out."""
+class _Lettering:
+    """Finds room for labels on a map of one width. A label that fits nowhere is left out."""
 
-    def box(x: float, y: float, half_width: float, half_height: float) -> _Box:
-        return x - half_width, y - half_height, x + half_width, y + half_height
+    def __init__(self, drawn: list[Marker], rings: list[Ring], pixels: int) -> None:
+        self.drawn, self.pixels, self.scale = drawn, pixels, pixels / 100
+        self.taken = [_box(m.x * self.scale, m.y * self.scale, m.size * 0.8, m.size * 0.8) for m in drawn]
+        self.taken += [_box(r.points[0][0] * self.scale, r.points[0][1] * self.scale, 18, 7) for r in rings]
 
-    scale = pixels / 100
-    taken = [box(m.x * scale, m.y * scale, m.size * 0.8, m.size * 0.8) for m in markers if m.kind != "town"]
-    taken += [box(ring.points[0][0] * scale, ring.points[0][1] * scale, 18, 7) for ring in rings]
-    labels: list[Label] = []
-    for marker in markers:
-        if len(labels) >= pixels // 22:
-            break
-        if marker.kind != "station" and any(label.marker.text == marker.text for label in labels):
-            continue
-        if marker.kind == "town":
-            dot = box(marker.x * scale, marker.y * scale, marker.size, marker.size)
-            on_station = any(m.kind == "station" and (m.x, m.y) == (marker.x, marker.y) for m in markers)
-            if not on_station and any(_overlap(dot, other) for other in taken):
-                continue
-        # A station's label clears the circle of stories that it often stands in.
-        beneath = (m.size for m in markers if math.dist((m.x, m.y), (marker.x, marker.y)) * scale < m.size / 2)
-        gap, half = max(beneath) + 3, len(marker.text) * _CHARACTER_PIXELS / 2
-        above = gap + _LINE_PIXELS / 2
+    def is_free(self, room: _Box) -> bool:
+        left, top, right, bottom = room
+        inside = min(room) >= 2 and max(room) <= self.pixels - 2
+        return inside and not any(
+            left < x2 and x1 < right and top < y2 and y1 < bottom for x1, y1, x2, y2 in self.taken
+        )
+
+    def label(self, marker: Marker) -> Label | None:
+        x, y = marker.x * self.scale, marker.y * self.scale
+        beneath = [m for m in self.drawn if math.hypot(m.x - marker.x, m.y - marker.y) * self.scale < m.size / 2]
+        if (
+            marker.kind == "town"
+            and not any(m.kind == "station" for m in beneath)
+            and not self.is_free(_box(x, y, 2, 2))
+        ):
+            return None
+        gap = max(m.size for m in (marker, *beneath)) + 3  # a station often stands in a circle of stories
+        half, above = len(marker.text) * _CHARACTER_PIXELS / 2, gap + _LINE_PIXELS / 2
         sides = ((gap, 0, "start", half), (-gap, 0, "end", -half), (0, above, "middle", 0), (0, -above, "middle", 0))
         for dx, dy, anchor, shift in sides:
-            room = box(marker.x * scale + dx + shift, marker.y * scale + dy, half, _LINE_PIXELS / 2)
-            if min(room) >= 2 and max(room) <= pixels - 2 and not any(_overlap(room, other) for other in taken):
-                taken.append(room)
-                labels.append(Label(marker, dx, dy, anchor))
-                break
-    return labels
+            if self.is_free(room := _box(x + dx + shift, y + dy, half, _LINE_PIXELS / 2)):
+                self.taken.append(room)
+                return Label(marker, dx, dy, anchor)
+        return None
+
+    def labels(self, markers: list[Marker]) -> list[Label]:
+        placed: dict[str, Label] = {}
+        for marker in markers:
+            name = marker.text.partition(" (")[0]  # a town is named once
+            if name not in placed and (label := self.label(marker)):
+                placed[name] = label
+                if len(placed) >= self.pixels // _PIXELS_FOR_A_LABEL:
+                    break
+        return list(placed.values())
 
 
 def lay_out(latitude: float, longitude: float, radius: float, pins: list[Pin], tiles: str | None, pixels: int) -> Map:
-    """Earlier pins get the first claim on room for a label. `pixels` is the width that the tiles are chosen for."""
+    """Earlier pins get the first claim on room for a label. `pixels` is the most that it is drawn at."""
     latitude, radius = max(-80.0, min(80.0, latitude)), max(0.1, min(_WIDEST_MILES, radius))
     view = _View(latitude, longitude, radius)
     rings = [Ring(miles, list(_circle(latitude, longitude, miles))) for miles in _ring_distances(radius)]
     rings = [replace(ring, points=[view.place(*point) for point in ring.points]) for ring in rings]
     markers = _markers(view, pins)
+    drawn = [marker for marker in markers if marker.kind != "town"]  # a town shows only with its label
+    widths = {"narrow": NARROW} | ({"wide": WIDE} if pixels >= WIDE else {})
     return Map(
         centre=view.place(latitude, longitude),
         tiles=", ".join(view.tiles(tiles, pixels)) if tiles else "",
         rings=rings,
-        markers=[marker for marker in markers if marker.kind != "town"],
-        labels={"narrow": _labels(markers, rings, NARROW), "wide": _labels(markers, rings, WIDE)},
+        markers=drawn,
+        merged_miles=2 * radius * _MARGIN * _MERGE_WITHIN / 100,
+        labels={name: _Lettering(drawn, rings, width).labels(markers) for name, width in widths.items()},
     )

@@ -7,7 +7,7 @@ from flask import Blueprint, render_template
 from newsfinder.newsroom import NotFound
 from newsfinder.store import stories
 from newsfinder.web import asked, atlas, maps, security, slices
-from newsfinder.web.site import room, store
+from newsfinder.web.site import room, site, store
 
 routes = Blueprint("pages", __name__)
 
@@ -21,6 +21,8 @@ def story(id: str) -> str:
         raise NotFound(f"there is no story {id[:40]!r}")
     explained = room().stories.explain(id)
     entry = explained.entry
+    if (home := site().region) and (publisher := room().publishers.find(entry.publisher_slug or "")):
+        entry.article.distance_miles = home.miles_to(publisher.latitude, publisher.longitude)
     return render_template(
         "story.html",
         explained=explained,

@@ -73,7 +73,8 @@ def to_log_in() -> BaseResponse:
 
 def is_trusted() -> bool:
     """May this visitor make the site send requests of its own?"""
-    return bool(editor()) or is_at_this_computer()
+    led_here = request.headers.get("Sec-Fetch-Site") == "cross-site"  # any page can make a browser ask for ours
+    return (bool(editor()) or is_at_this_computer()) and not led_here
 
 
 def is_at_this_computer() -> bool:

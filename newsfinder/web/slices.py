@@ -67,14 +67,14 @@ class Slice:
 
 def everything(*, anywhere: bool = False, chosen: Region | None = None) -> Slice:
     """What the parameters ask for. With `anywhere`, the site's own region gives distances but leaves nothing out."""
-    query, chosen = asked.query(), chosen or asked.chosen_region()
-    if region := chosen or site().region:
+    query, chosen, home = asked.query(), chosen or asked.chosen_region(), site().region
+    if region := chosen or home:
         query = replace(
             query,
             latitude=region.centre.latitude,
             longitude=region.centre.longitude,
             radius=None if anywhere and not chosen else region.radius,
-            include_unplaced=not chosen,  # what the site's editors add by hand belongs to its region
+            include_unplaced=bool(home and home.centre == region.centre),  # such as what editors add by hand
         )
     return Slice("", query, region)
 
@@ -121,7 +121,7 @@ def _show(shown: Slice, template: str = "lists/stories.html", **context: object)
 @listed(routes, "/")
 def front_page() -> Response:
     whole = everything()
-    heading = "Latest" if whole.region in (None, site().region) else f"News around {whole.region and whole.region.name}"
+    heading = f"News around {whole.region.name}" if whole.region and whole.region != site().region else "Latest"
     return _show(replace(whole, heading=heading, main=whole.query.status == "accepted" and not whole.query.search))
 
 
@@ -155,7 +155,7 @@ def search() -> Response:
 @listed(routes, "/<subject>/<month:month>")
 def one_month(month: str, subject: str = "") -> Response:
     year, _, name = month.lower().partition("-")
-    if name not in MONTHS or not 1900 <= int(year) < 3000:
+    if name not in MONTHS or int(year) not in asked.YEARS:
         raise InputError(f"{month[:40]!r} is not a month, such as 2024-jan")
     first = date(int(year), MONTHS.index(name) + 1, 1)
     whole = about(subject) if subject else everything()

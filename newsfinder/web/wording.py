@@ -1,12 +1,14 @@
 """How the pages say times, distances and counts."""
 
 from datetime import datetime, timedelta
+from textwrap import shorten
 from urllib.parse import urlsplit
 
 from newsfinder import clock
 from newsfinder.editorial.acceptance import Policy
 from newsfinder.web.site import site
 
+_SURELY_WHOLE_CHARS = 100
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 POLICIES = {
     Policy.ACCEPT: "Accept recent stories",
@@ -24,6 +26,12 @@ def web_address(url: str | None) -> str | None:
 
 def host(url: str) -> str:
     return urlsplit(url).netloc.removeprefix("www.")
+
+
+def teaser(summary: str, length: int) -> str:
+    """Publishers cut their summaries too, often in the middle of a word."""
+    text = shorten(summary, length, placeholder="…") if " " in summary[:length] else summary[:length]
+    return f"{text}…" if len(text) > _SURELY_WHOLE_CHARS and text[-1].isalnum() else text
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -6,7 +6,7 @@ from flask import Blueprint, render_template
 from werkzeug import Response
 
 from newsfinder.errors import InputError
-from newsfinder.web.asked import text
+from newsfinder.web.asked import YEARS, text
 from newsfinder.web.editing.forms import done, typed_place, user
 from newsfinder.web.formats import Listing, one_page
 from newsfinder.web.site import room, site
@@ -70,9 +70,11 @@ def _published() -> datetime | None:
         return None
     try:
         moment = datetime.fromisoformat(given)
-        return moment if moment.tzinfo else moment.replace(tzinfo=site().zone).astimezone(site().zone)
-    except (ValueError, OverflowError):
-        raise InputError(f"published {given[:40]!r} is not a time, such as 2024-01-31 14:30") from None
+    except ValueError:
+        moment = None
+    if not moment or moment.year not in YEARS:
+        raise InputError(f"published {given[:40]!r} is not a time, such as 2024-01-31 14:30")
+    return moment if moment.tzinfo else moment.replace(tzinfo=site().zone).astimezone(site().zone)
 
 
 @routes.post("/stories")

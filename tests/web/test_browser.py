@@ -1,0 +1,118 @@
+"""Readers and editors in a real Chromium, against waitress."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import wraps
+from threading import Event
+
+import feedparser
+import pytest
+from playwright.sync_api import expect
+
+from newsfinder.store import Store
+from newsfinder.web.site import Site
+from tests.web import browsing, town
+from tests.website import stations_file
+
+pytestmark = pytest.mark.skipif(not browsing.CHROMIUM, reason="there is no chromium on PATH")
+expect.set_options(timeout=30_000)
+
+
+# Playwright needs an event loop of its own, and the main thread's is Twisted's.
+_THREAD = ThreadPoolExecutor(1)
+
+
+def in_thread(test):
+    return wraps(test)(lambda **fixtures: _THREAD.submit(test, **fixtures).result())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    stack = ExitStack()
+    yield _THREAD.submit(stack.enter_context, browsing.chromium()).result()
+    _THREAD.submit(stack.close).result()
+
+
+@pytest.fixture
+def origin(news, tmp_path):
+    stations = town.stations_file(tmp_path / "town.csv")
+    with browsing.served(
+        Site(region=town.MISSOULA, stations=stations, tiles="https://t.example/{z}/{x}/{y}")
+    ) as address:
+        yield address
+
+
+@in_thread
+def test_a_reader_searches_by_keyboard_alone(browser, origin):
+    page, complaints = browser.new_page(), []
+    page.on("console", lambda message: "Failed to load resource" in message.text or complaints.append(message.text))
+    page.goto(origin)
+    assert "t.example" in page.locator(".tiles").evaluate("tiles => getComputedStyle(tiles).backgroundImage")
+    for _ in range(3):
+        page.keyboard.press("Tab")
+    page.keyboard.type("footbridge")
+    page.keyboard.press("Enter")
+    expect(page.locator(".card h2")).to_have_text([town.STORIES[0][2]])
+    page.get_by_role("link", name="Details").press("Enter")
+    expect(page.get_by_role("heading", name="Why it has these tags")).to_be_visible()
+    assert complaints == []
+
+
+@in_thread
+def test_an_editor_takes_a_story_from_the_inbox_to_a_tags_feed(browser, origin, maria):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto(f"{origin}/feeds/inbox")
+    page.get_by_label("Name").fill(maria[0])
+    page.get_by_label("Password").fill(maria[1])
+    page.get_by_role("button", name="Log in").click()
+    page.get_by_role("link", name="Feed policies").click()
+    row = page.get_by_role("row", name="Millpond Post")
+    row.get_by_role("combobox").select_option(label="Suggest in the inbox")
+    row.get_by_role("button").click()
+    expect(page.get_by_role("status")).to_contain_text("Suggest in the inbox")
+    with Store() as store:
+        for title in ("Kite day returns", "Buy our mattresses"):
+            town.publish(store, town.POST, title)
+
+    page.get_by_role("link", name="Inbox", exact=True).click()
+    page.locator(".card", has_text="mattresses").get_by_role("button", name="Suppress").click()
+    expect(page.locator(".card h2")).to_have_text(["Kite day returns"])
+    page.get_by_role("button", name="Accept", exact=True).click()
+    expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+    page.get_by_role("link", name="Accepted", exact=True).click()
+    page.locator(".card", has_text="Kite day").get_by_role("link", name="Edit").click()
+    page.locator("select[name=tag]").select_option("religion")
+    page.get_by_role("button", name="Add the tag").click()
+    page.locator(".story .tags a[href='/religion']").click()
+    feed = feedparser.parse(origin + page.get_by_role("link", name="RSS").get_attribute("href"))
+    assert not feed.bozo
+    assert [entry.title for entry in feed.entries] == ["Kite day returns"]
+
+
+@in_thread
+def test_no_page_is_wider_than_a_phone(browser, origin):
+    with Store() as store:
+        story = town.publish(store, town.POST, "A" * 120, summary="https://example.org/" + "b" * 150)
+    page = browser.new_page(viewport={"width": 320, "height": 640})
+    for path in ("/", "/transport", "/-/map", "/publishers", "/feeds", "/tags", f"/newsitem/{story.id}", "/accepted"):
+        page.goto(origin + path)
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, path
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+@in_thread
+def test_stories_appear_while_a_crawl_runs(browser, website, tmp_path, scripts):
+    quick, slow, released = website().with_feed(full_text=True), website().with_feed(full_text=True), Event()
+    quick.publish("Ferry fares fall for island commuters")
+    slow.publish("Orchard opens its gates to students")
+    slow.routes["/robots.txt"] = lambda: released.wait(60) and "User-agent: *"
+    with browsing.served(Site(stations=stations_file(tmp_path / "stations.csv", quick, slow), tiles=None)) as origin:
+        page = browser.new_page(java_script_enabled=scripts)
+        page.goto(origin)
+        page.get_by_label("Place").fill("Seattle, WA")
+        page.get_by_role("button", name="Show").click()
+        expect(page.locator(".card h2")).to_have_text(["Ferry fares fall for island commuters"])
+        expect(page.locator("progress")).to_be_visible()
+        released.set()
+        expect(page.get_by_role("status")).to_contain_text("finished: 2 stories from 2 stations")
+        expect(page.locator(".card")).to_have_count(2)
