@@ -3,7 +3,6 @@
 RESPONSE_BYTES = 64 * 2**20  # also after decompression; the sitemap protocol allows 50 MB
 PAGE_BYTES = 16 * 2**20
 SITEMAP_ENTRIES = 100_000  # the protocol allows 50,000
-SITEMAP_DEPTH = 2  # an index and its children
 FEED_ITEMS = 10_000
 PAGE_LINKS = 20_000
 HTML_NESTING = 2_000

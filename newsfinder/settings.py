@@ -1,6 +1,6 @@
 """Scrapy settings. docs/reference.md describes those that users change."""
 
-from newsfinder import __version__, limits, publish
+from newsfinder import __version__, limits
 
 BOT_NAME = "newsfinder"
 SPIDER_MODULES = ["newsfinder.spiders"]
@@ -47,7 +47,17 @@ ITEM_PIPELINES = {
     "newsfinder.pipelines.storage.Storage": 150,
     "newsfinder.pipelines.selection.Selection": 160,  # stages after this one see Articles
 }
-FEED_EXPORTERS = publish.FEED_EXPORTERS
+FEED_EXPORTERS = {
+    name: f"newsfinder.publish.exporters.{exporter}"
+    for exporter, names in {
+        "JsonLinesExporter": ("jsonl", "jsonlines", "jl", "ndjson"),
+        "JsonExporter": ("json",),
+        "CsvExporter": ("csv",),
+        "RssExporter": ("rss", "xml"),
+        "NewspleaseExporter": ("newsplease",),
+    }.items()
+    for name in names
+}
 FEED_EXPORT_ENCODING = "utf-8"
 
 LOG_LEVEL = "WARNING"

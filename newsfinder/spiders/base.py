@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import AsyncIterator
 from datetime import datetime
+from time import monotonic
 from typing import Any
 
 from scrapy import Spider
@@ -23,6 +24,11 @@ from newsfinder.store import Store
 from newsfinder.urls import site_key
 
 logger = logging.getLogger(__name__)
+
+# Visits are started a few at each tick, and only while the process keeps up. If replies queued for our own CPU, the
+# first stories would come late and healthy sites would seem slow.
+ALWAYS_AT_ONCE, RAMP = 12, 4
+TICK = MOST_LAG = 0.05  # seconds
 
 
 class FetchingSpider(Spider):
@@ -66,12 +72,17 @@ class StationSpider(FetchingSpider):
         crawl, start = self.open_crawl(store, fetcher), self.plan.options.window_start(clock.now())
         at_once = max(self.settings.getint("CONCURRENT_REQUESTS") // fetcher.pacing.at_once, 1)
         targets, visits = list(reversed(self.plan.targets)), set[asyncio.Task[Report]]()
+        lag = 0.0
         try:
             while targets or visits:
                 # Stations that only queue for their platform's budget do not keep others waiting.
-                while targets and len(visits) - fetcher.pacing.queued_on_platforms < at_once:
+                active = len(visits) - fetcher.pacing.queued_on_platforms
+                wanted = min(max(ALWAYS_AT_ONCE, active + RAMP * (lag < MOST_LAG)), at_once)
+                for _ in range(min(wanted - active, len(targets))):
                     visits.add(asyncio.create_task(self.visit(crawl, targets.pop(), start)))
-                done, visits = await asyncio.wait(visits, timeout=1, return_when=asyncio.FIRST_COMPLETED)
+                timeout, began = TICK if targets and wanted < at_once else 1, monotonic()
+                done, visits = await asyncio.wait(visits, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+                lag = max(lag / 2, monotonic() - began - timeout)
                 for visit in done:
                     visit.result()
         finally:

@@ -12,7 +12,8 @@ from lxml import etree
 from scrapy.utils.misc import load_object
 
 from newsfinder.items import OUTPUT_FIELDS, Article
-from newsfinder.publish import FEED_EXPORTERS, formats, rss
+from newsfinder.publish import formats, rss
+from newsfinder.settings import FEED_EXPORTERS
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from('<>&"\0\x0b\ud83d\u2028\uffff\r\n]'))
 
