@@ -7,7 +7,7 @@ from dataclasses import replace
 from zlib import crc32
 
 from newsfinder.crawl.candidate import Candidate
-from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, Unreachable, Unsuited
+from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, NeedsBrowser, Unreachable, Unsuited
 from newsfinder.crawl.harvest import FAILURES_IN_A_ROW, Harvest, Outcome
 from newsfinder.crawl.home import listing_of, open_home, root_of
 from newsfinder.crawl.visit import Crawler, Visit
@@ -27,6 +27,7 @@ from newsfinder.store.frontier import Frontier
 from newsfinder.urls import clean_url, url_key, within
 
 BATCH = 50
+CHECKS = 5  # of whether a site whose pages fail is still up, with no story in between
 CREDITED = 3  # a story speaks for this many of the pages that led to it, such as an archive's day, month and year
 
 
@@ -61,7 +62,7 @@ class Walk:
         self.has_sitemap = False
         self._deepest = visit.crawl.fetcher.crawler.settings.getint("DEPTH_LIMIT") or math.inf
         self._pages: dict[str, Page] = {}  # just fetched, by the address that was asked for
-        self._failures = 0
+        self._failures = self._checks = 0
         self._stories_lie_outside = False
 
     def start_from(self, home: Listing) -> None:
@@ -90,7 +91,8 @@ class Walk:
                     self.frontier.add([step])
 
     async def run(self) -> None:
-        visit, harvest = self.visit, self.harvest
+        visit = self.visit
+        visit.complete &= self.frontier.started_at == self.window.now  # else pages may have failed before it stopped
         visit.on_page = self._pages.__setitem__
         try:
             await self._take_waiting()
@@ -100,9 +102,9 @@ class Walk:
                 await self._take_waiting()
         finally:
             visit.on_page = None
-        if harvest.cut_short:
-            raise harvest.cut_short
-        if harvest.pages_refused:
+        if self.harvest.cut_short:
+            raise self.harvest.cut_short
+        if self.harvest.pages_refused:
             visit.note("refuses its pages")
             return
         if not visit.complete and not visit.output.full:
@@ -112,6 +114,19 @@ class Walk:
     async def _take_waiting(self) -> None:
         while self._goes_on and (steps := self.frontier.waiting(BATCH)):
             await self._take_all(deque(trails.together(steps)))
+            if self.whole and self.harvest.cut_short and await self._is_up():
+                self.harvest, self._failures = Harvest(self.visit), 0
+
+    async def _is_up(self) -> bool:
+        """A large archive has runs of broken pages, which must not end a crawl of many hours."""
+        self._checks += 1
+        if self._checks > CHECKS or isinstance(self.harvest.page_error, NeedsBrowser):
+            return False
+        try:
+            await self.visit.get(self.visit.station.url)
+        except FetchError:
+            return False
+        return True
 
     @property
     def _goes_on(self) -> bool:
@@ -224,7 +239,7 @@ class Walk:
         return looks_like_article(page, Context(self.visit.station.url))
 
     def _credit(self, step: Step) -> None:
-        urls = [step.url, step.via]
+        urls, self._checks = [step.url, step.via], 0
         while len(urls) <= CREDITED and urls[-1]:
             urls.append(self.frontier.via(url_key(urls[-1])))
         names = {name for url in filter(None, urls) for name in trails.trails_of(url)}

@@ -22,7 +22,6 @@ class Frontier:
             self.id, self.ended_before = row["id"], bool(row["ended_before"])
             if resumes and row["started_at"]:
                 self.started_at = datetime.fromtimestamp(row["started_at"], UTC)
-                self.retry()
             else:
                 self.started_at = now
                 self._clear()

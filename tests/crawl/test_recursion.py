@@ -197,6 +197,29 @@ async def test_a_list_that_fails_is_tried_again_at_the_end(website, crawl):
 
 
 @ensureDeferred
+async def test_a_run_of_broken_pages_does_not_end_the_crawl(website, crawl):
+    site = with_archive(website())
+    site.fill(old=20)
+    broken = site.newest()[4:13]
+    site.routes |= {story.path: (500, {}, "") for story in broken}
+    result = await crawl(spider="recursive", url=site.url)
+    assert (result.urls, result.notes) == (site.urls(site.stories) - site.urls(broken), ["some pages failed"])
+
+
+@ensureDeferred
+async def test_an_outage_ends_it_and_the_next_run_misses_nothing(website, crawl):
+    site = with_archive(website())
+    site.fill(old=20)
+    reply = site.reply
+    site.reply = lambda path: reply(path) if len(site.hits) < 11 else (500, {}, b"")
+    assert "its pages fail" in (await crawl(spider="recursive", url=site.url)).notes[0]
+    site.reply = reply
+    result = await crawl(spider="recursive", url=site.url)
+    assert (result.urls, result.notes) == (site.urls(site.stories), [""])
+    assert site.asked.count("/local/") == 1
+
+
+@ensureDeferred
 async def test_depth_limit(website, crawl):
     site = with_archive(website())
     site.fill(old=12)
