@@ -28,6 +28,7 @@ from newsfinder.urls import clean_url, url_key, within
 
 BATCH = 50
 CHECKS = 5  # of whether a site whose pages fail is still up, with no story in between
+EARNED = 2.0  # seconds of patience for each page, as most must wait for the verdict on the one before
 CREDITED = 3  # a story speaks for this many of the pages that led to it, such as an archive's day, month and year
 
 
@@ -212,6 +213,7 @@ class Walk:
         frontier.close(key)
         listing = self._listing(page) if page else None
         if page:
+            self.visit.patience.extend(EARNED)
             frontier.close(url_key(page.url))
         if self._is_find(key, outcome, page):
             self._credit(step)
