@@ -66,7 +66,7 @@ def made_up_site(folder):
 
 def main():
     with tempfile.TemporaryDirectory() as folder, served(made_up_site(Path(folder))) as origin, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1200, "height": 1000}, device_scale_factor=1.25)
+        page = browser.new_page(viewport={"width": 1200, "height": 905}, device_scale_factor=1.25)
         show_pictures(page)
         page.goto(origin, wait_until="networkidle")
         page.screenshot(path=Path(__file__).parent.parent / "docs" / "screenshot.png")

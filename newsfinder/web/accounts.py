@@ -27,6 +27,8 @@ def folded(name: str) -> str:
 def _hash(password: str) -> str:
     if len(password) not in PASSWORD_CHARS:
         raise InputError(f"a password has {PASSWORD_CHARS[0]} to {PASSWORD_CHARS[-1]:,} characters")
+    if any(character < " " for character in password):
+        raise InputError("the password has a tab or another control character, which no browser could send")
     return generate_password_hash(_composed(password))
 
 
