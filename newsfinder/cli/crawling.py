@@ -77,12 +77,17 @@ def fetch_one(command: BaseCommand, url: str, *, render: bool = False) -> tuple[
 
 
 def crawler_process(settings: Settings) -> AsyncCrawlerProcess:
+    allow_many_connections()
+    return AsyncCrawlerProcess(settings)
+
+
+def allow_many_connections() -> None:
+    """For this process and its children."""
     with contextlib.suppress(ImportError, ValueError, OSError):
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)  # macOS allows only 256 connections at first
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096 if hard < 0 else min(hard, 4096)), hard))
-    return AsyncCrawlerProcess(settings)
 
 
 def _status(crawler: Crawler) -> int:

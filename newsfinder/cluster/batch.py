@@ -72,7 +72,7 @@ def run_batch(event: Event, context: Any = None, *, wanted: Callable[[], bool] =
 
 
 def _crawl(batch: Batch, deadline: float, most_bytes: int, home: str, wanted: Callable[[], bool]) -> Event:
-    helper, ended = Helper(BatchSpider, batch.job, {"NEWSFINDER_HOME": home, SCRATCH: home}), threading.Event()
+    helper, ended = Helper(BatchSpider, {"NEWSFINDER_HOME": home, SCRATCH: home}), threading.Event()
 
     def watch() -> None:
         while not ended.wait(1):
@@ -83,6 +83,7 @@ def _crawl(batch: Batch, deadline: float, most_bytes: int, home: str, wanted: Ca
     reply: Event = {"log": []}
     threading.Thread(target=watch, daemon=True).start()
     try:
+        helper.send("job", batch.job)
         helper.send("batch", (batch.shipment, batch.luggage, deadline, most_bytes))
         for kind, value in helper.events():
             if kind in ("result", "error", "offline"):

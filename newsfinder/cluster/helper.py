@@ -51,9 +51,9 @@ def settings_to_pass(settings: BaseSettings, above: str) -> dict[str, Any]:
 
 
 class Helper:
-    """The parent's end."""
+    """The parent's end. The first thing to send is a "job"."""
 
-    def __init__(self, spider: "type[HelperSpider]", job: Job, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(self, spider: "type[HelperSpider]", environment: Mapping[str, str] | None = None) -> None:
         program = f"from {spider.__module__} import {spider.__name__} as spider; spider.main()"
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", program],
@@ -63,7 +63,6 @@ class Helper:
             env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), **(environment or {})},
             start_new_session=True,  # Ctrl-C reaches the parent alone
         )
-        self.send("job", job)
 
     def send(self, kind: str, value: object) -> None:
         assert self.process.stdin

@@ -34,6 +34,7 @@ from newsfinder.store import Store, links, sites
 
 STATIONS_A_PROCESS = 500  # unless the user says how many: a smaller crawl waits for its sites, not for the processor
 TICK = 0.02
+NEWS_OF_ANSWERS = 0.1  # seconds between two, at least
 BACKLOG = 500  # events; beyond it the helpers wait for the output
 
 
@@ -56,6 +57,7 @@ class Foreman(StationSpider):
         self.helpers: list[Helper] = []
         self._events: queue.Queue[tuple[Helper, str, Any]] = queue.Queue(BACKLOG)
         self._running: set[Helper] = set()
+        self._answered_at = -math.inf
 
     @classmethod
     def arguments(cls, settings: Settings, name: str, count: int) -> dict[str, Any]:
@@ -74,6 +76,8 @@ class Foreman(StationSpider):
                 self._start_helper()
             self.roster.expect(self.plan.targets)
             self.roster.add((Task(each, start), sites.load(store, each.station.key)) for each in self.plan.targets)
+            for helper in self.helpers:  # only now, as sending may wait until it has started
+                helper.send("job", self.job)
             self._deal()
             while self.roster.tasks:
                 try:
@@ -84,7 +88,7 @@ class Foreman(StationSpider):
             await self._finish()
 
     def _start_helper(self) -> None:
-        helper = Helper(Share, self.job)
+        helper = Helper(Share)
         self.helpers.append(helper)
         self._running.add(helper)
 
@@ -114,10 +118,10 @@ class Foreman(StationSpider):
                 if report := self.roster.settle(value):
                     self.crawler.signals.send_catch_log(station_done, report=report)
                 self._deal()
-            case "answered":
-                for other in self.helpers:
-                    if other is not helper:
-                        other.send(kind, value)
+            case "answered" if value > self._answered_at + NEWS_OF_ANSWERS:
+                self._answered_at = value
+                for each in self.helpers:
+                    each.send(kind, value)
             case "log":
                 logging.getLogger(value[0]).log(value[1], "%s", value[2])
             case "error":

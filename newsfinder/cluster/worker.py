@@ -51,7 +51,10 @@ class BatchWorker(SimpleWorker):
 
     def run_batch(self, event: Event, job: Job) -> Event:
         began = time.monotonic()
-        reply = run_batch(event, wanted=Beat(self.beats, job))
+        try:
+            reply = run_batch(event, wanted=Beat(self.beats, job))
+        except SystemExit:  # RQ's answer to a second signal; its loop ends after this job
+            reply = {"error": "its worker was stopped"}
         self.is_offline = bool(reply.get("offline"))
         problem = f"no site answered; resting for {OFFLINE_REST} s" if self.is_offline else reply.get("error")
         self.say(f"A batch ended after {time.monotonic() - began:.1f} s{f': {problem}' if problem else ''}")
@@ -59,9 +62,16 @@ class BatchWorker(SimpleWorker):
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         self.is_offline = False
-        super().execute_job(job, queue)
+        try:
+            super().execute_job(job, queue)
+        except RedisError as error:
+            self.say(f"Redis is down, so the batch will be redone. Waiting for it: {error}")
+            raise StopRequested from error  # `work` starts anew
         if self.is_offline and not self.is_told_to_stop:
             time.sleep(OFFLINE_REST)
+
+    def subscribe(self) -> None:
+        """It takes none of RQ's remote commands, whose thread can hold up its end for a minute."""
 
     def handle_warm_shutdown_request(self) -> None:
         self.is_told_to_stop = True

@@ -18,6 +18,8 @@ class Command(BaseCommand):
 
     def execute(self, opts: argparse.Namespace) -> None:
         require("cluster")
+        from newsfinder.cli.crawling import allow_many_connections
         from newsfinder.cluster.worker import work
 
+        allow_many_connections()
         work(redis_url(opts), say)

@@ -44,11 +44,15 @@ def test_two_processes_give_the_output_and_the_table_of_one(cli, region, website
     assert lines(tmp_path / "two.jsonl") == lines(tmp_path / "one.jsonl")
 
 
-def test_a_process_with_only_a_dead_site_hears_that_the_network_is_up(cli, region, store):
-    dead = f"http://127.0.0.1:{free_port()}/"
-    _, stations = region(1, dead)
-    assert cli(*crawl_words(stations, "-a", "processes=2", delay=0.45)).returncode == 0
-    assert site_states.load(store, site_key(dead)).status == "dead"
+def test_a_process_with_only_a_dead_site_hears_that_the_network_is_up(cli, region, website, store):
+    dead = website()
+    [alive], stations = region(1, dead)
+    front = alive.routes["/"]
+    alive.routes["/"] = lambda: until(lambda: dead.hits) and front()
+    dead.routes["/robots.txt"] = lambda: until(lambda: len(alive.hits) > 3) and (503, {}, "")
+
+    assert cli(*crawl_words(stations, "-a", "processes=2", delay=0.2)).returncode == 0
+    assert site_states.load(store, site_key(dead.url)).status == "dead"
 
 
 def test_no_site_is_blamed_when_none_answers(cli, tmp_path, store):
