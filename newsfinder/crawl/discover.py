@@ -27,6 +27,7 @@ class Discovery:
         self.visit, self.state, self.now = survey.visit, survey.state, survey.window.now
         self._tried: set[str] = set()
         self._found = False
+        self._needed = {source.url for source in self.state.sources if source.needed}
 
     async def run(self) -> None:
         survey, state = self.survey, self.state
@@ -194,4 +195,6 @@ class Discovery:
                 known = any(source.kind == kind or source.url == url for source in state.sources)
                 if not known and f"{kind} {url}" not in self._tried:
                     state.sources.append(Source(url, kind))
+        for source in state.sources:  # the stories that showed the need are stored by now, and show it no more
+            source.needed |= source.url in self._needed
         state.discovered_at = self.now

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from functools import partial
 from itertools import count
-from time import monotonic
+from time import monotonic, process_time
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -135,6 +135,7 @@ class Fetcher:
             raise Disallowed("a private address")
         assert self.crawler.engine
         async with self.pacing.turn(site, patience, is_robots=is_robots):
+            busy_before = process_time()
             try:
                 response = await self.crawler.engine.download_async(request.copy())
             except (DownloadCancelledError, IgnoreRequest) as error:
@@ -148,7 +149,7 @@ class Fetcher:
             self.pacing.join(site, platforms.by_reply(response.url, response.headers))
         if response.status < 500:
             self.last_answer_at = monotonic()
-            patience.extend(Patience.EARNED)
+            patience.extend(Patience.EARNED + process_time() - busy_before)  # our own work is not its slowness
         return response
 
     def _trouble(self, response: Response, site: Budget, attempt: int, began: float) -> FetchError:

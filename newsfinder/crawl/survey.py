@@ -40,7 +40,8 @@ class Survey:
     async def refresh(self, sources: list[Source]) -> bool:
         """Cheapest first. False if a source has stopped working, so that they must be found again."""
         intact, has_gap = True, False
-        for source in sorted(sources, key=lambda source: SOURCE_KINDS.index(source.kind)):
+        # The user's own feed may be a section's, so it does not speak for the site before the main one has.
+        for source in sorted(sources, key=lambda source: (SOURCE_KINDS.index(source.kind), source.by_user)):
             due = self.visit.due.get(source.url) if self.reader.resumes else None
             if due is False and (self.covered or not has_gap):  # it stands as it was last read
                 self.covered, self.worked = self.covered or source.covers, True

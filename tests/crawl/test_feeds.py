@@ -1,9 +1,11 @@
 """Crawling by feeds."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from pytest_twisted import ensureDeferred
 
+from newsfinder.discovery import coverage
 from newsfinder.items import OUTPUT_FIELDS
 
 
@@ -91,13 +93,18 @@ async def test_a_stale_or_empty_feed_does_not_end_discovery(website, crawl):
 
 
 @ensureDeferred
-async def test_a_feed_that_leaves_stories_out_is_not_trusted_again(website, crawl):
+async def test_a_feed_that_leaves_stories_out_is_not_trusted_again(website, crawl, monkeypatch):
     site = website().with_feed().with_sitemap()
     fresh = site.fill(fresh=6)
     site.routes["/feed/"] = site.rss([*fresh[::2], *site.stories[:4]])
     assert (await crawl(site)).urls == site.urls(fresh)
     unlisted = site.publish(hours_ago=0)
     assert (await crawl(site, only_new="true")).urls == site.urls([unlisted])
+    monkeypatch.setattr(coverage, "SOURCES_KEPT_FOR", timedelta(0))
+    await crawl(site)
+    monkeypatch.setattr(coverage, "SOURCES_KEPT_FOR", timedelta(days=7))
+    after_discovery = site.publish(hours_ago=0)
+    assert (await crawl(site, only_new="true")).urls == site.urls([after_discovery])
 
 
 @ensureDeferred
@@ -196,3 +203,13 @@ async def test_a_feed_may_be_named_in_place_of_a_site(website, crawl):
     site.fill()
     assert (await crawl(spider="rss", url=f"{site.origin}/feed/")).urls == site.urls(site.stories)
     assert (await crawl(spider="rss", url=f"{site.origin}/feed/")).urls == site.urls(site.stories)
+
+
+@ensureDeferred
+async def test_an_entry_that_gives_only_its_last_change_is_dated_by_its_page(website, crawl):
+    site = website().with_feed()
+    story = site.publish(hours_ago=5)
+    feed = site.rss([replace(story, published=story.published + timedelta(hours=4))], full_text=True)
+    site.routes["/feed/"] = feed.replace("pubDate", "updated")
+    [article] = (await crawl(site)).articles
+    assert (article.published, article.date_source) == (story.published, "jsonld")
