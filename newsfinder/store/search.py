@@ -13,7 +13,8 @@ from newsfinder.store.walk import FEW, Walk
 
 SEARCH_TERMS = 8
 SEARCH_DEPTH = 300  # a search ranks this many of the latest stories with each word, and as many with all of them
-_FIELD_WEIGHTS = {"summary": 1.0, "title": 5.0}
+_TITLE_WEIGHT = 5.0
+_SUMMARY_WEIGHT = 1.0
 _TEXT_WEIGHT = 0.5
 _EVERYWHERE = 100_000  # stories
 
@@ -33,7 +34,8 @@ class Search(Walk):
     def by_relevance(self) -> Sequence[int]:
         """Rare words count for more. FTS5's own ranking would read every story that has a common word."""
         terms = keywords.search_terms(self.query.search or "")[:SEARCH_TERMS]
-        latest = {term: self._latest_with(self._narrowed(term)) for term in terms}
+        sought = {term: self._narrowed(term) for term in terms}
+        latest = {term: self._latest_with(expression) for term, expression in sought.items()}
         found = {row["seq"]: row for rows in latest.values() for row in rows}
         together = []
         if len(terms) > 1 and any(len(rows) == SEARCH_DEPTH for rows in latest.values()):
@@ -42,8 +44,10 @@ class Search(Walk):
         scores: defaultdict[int, float] = defaultdict(float)
         for term, rows in latest.items():
             weights = dict.fromkeys((row["seq"] for row in (*rows, *together)), _TEXT_WEIGHT)
-            for field, weight in _FIELD_WEIGHTS.items():
-                weights |= dict.fromkeys(self._matching(f"{field}: {term}", found), weight)
+            # A lone word that was not sought in the text is in the summary, where it is not in the headline.
+            in_all = len(terms) == 1 and sought[term] != term
+            weights |= dict.fromkeys(found if in_all else self._matching(f"summary: {term}", found), _SUMMARY_WEIGHT)
+            weights |= dict.fromkeys(self._matching(f"title: {term}", found), _TITLE_WEIGHT)
             rarity = self._rarity(rows)
             for seq, weight in weights.items():
                 scores[seq] += weight * rarity
