@@ -94,6 +94,7 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed")
     # A description is meant to be an excerpt, so it must be far longer than a body to pass for the story.
     enough = _WHOLE_STORY_CHARS * (3 if len(summary) > 0.9 * len(text) else 1)
     lead = text or summary
+    published = None if link.only_modified else link.published
     return Article(
         url=url,
         title=title or None,
@@ -102,10 +103,10 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed")
         authors=split_names(link.authors, site_names),
         image=link.image,
         language=language_of(f"{title} {lead}", link.language),
-        published=link.published,
+        published=published,
         modified=link.modified,
-        date_source=source if link.published else None,
-        date_precision=_precision(link.day_only) if link.published else None,
+        date_source=source if published else None,
+        date_precision=_precision(link.day_only) if published else None,
         kind=kind_of_story(url, title, link.categories + link.authors),
         paywalled=paywalled,
         partial=cut or paragraphs < 2 or len(text) < enough,

@@ -59,6 +59,7 @@ class Link:
     language: str | None = None
     latitude: float | None = None
     longitude: float | None = None
+    only_modified: bool = False  # the entry gives only its last change, which `published` repeats
 
 
 @dataclass(slots=True)

@@ -1,4 +1,5 @@
 import argparse
+from ipaddress import ip_address
 from pathlib import Path
 
 from newsfinder.cli.base import BaseCommand, say
@@ -13,6 +14,13 @@ def _tiles(text: str) -> str | None:
             f"--tiles {text!r} is neither none nor an address such as https://example.org/{{z}}/{{x}}/{{y}}.png"
         )
     return text.replace("{s}", "a").replace("{r}", "")  # Leaflet's subdomain and retina parts, as providers print them
+
+
+def _proxy(text: str) -> str:
+    try:
+        return str(ip_address(text))
+    except ValueError:
+        raise InputError(f"--behind-proxy {text!r} is not an IP address, such as 127.0.0.1") from None
 
 
 class Command(BaseCommand):
@@ -33,7 +41,7 @@ class Command(BaseCommand):
             nargs="?",
             const="127.0.0.1",
             metavar="ADDRESS",
-            help="the site is public, through a reverse proxy that connects from ADDRESS (default: 127.0.0.1)",
+            help="the site is public, through a reverse proxy that connects from this IP address (default: 127.0.0.1)",
         )
         site = parser.add_argument_group("the site")
         site.add_argument("--title", default="Local news", help="its name (default: %(default)s)")
@@ -88,4 +96,4 @@ class Command(BaseCommand):
             if not has_editors:
                 say("There are no editors yet: `newsfinder editor add NAME` adds one.")
 
-        serve(site, opts.host, opts.port, opts.behind_proxy, started)
+        serve(site, opts.host, opts.port, opts.behind_proxy and _proxy(opts.behind_proxy), started)

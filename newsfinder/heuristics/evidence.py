@@ -4,27 +4,20 @@ import re
 from itertools import islice
 from urllib.parse import urlsplit
 
+from newsfinder.heuristics import page_words as words
+from newsfinder.heuristics.url_rank import names_no_story
 from newsfinder.parse.dates import date_in_url
+from newsfinder.parse.headline import is_site_name
+from newsfinder.parse.layout import HEADINGS, Line
+from newsfinder.parse.metadata import types_of
 from newsfinder.parse.page import Page
-from newsfinder.parse.page_dates import shows_date
+from newsfinder.parse.page_dates import has_date, shows_date
+from newsfinder.parse.paywall import read_paywall
 from newsfinder.parse.roles import Role
+from newsfinder.parse.text import plain
+from newsfinder.urls import clean_url, host_key
 
-_GONE = re.compile(
-    r"(?:(?:oops|sorry|error|whoops)\W+)*(?:404\b.{0,25}|(?:\w+ ){0,2}not found"
-    r"|(?:\w+ ){0,2}(?:page|article|story)\b.{0,30}(?:not|n.t|no longer) (?:be found|exists?|available)"
-    r"|access denied|(?:403 )?forbidden|just a moment|attention required|account suspended|coming soon"
-    r"|under construction|error)\W*$"
-    r"|\S+\.\w+ (?:is|may be) for sale|(?:buy )?this domain\b",
-    re.IGNORECASE,
-)
-_STANDING = re.compile(
-    r"about(?: us| me)?|contact(?: us)?|(?:our |meet (?:the|our) (?:\w+ )?)?(?:staff|team)"
-    r"|advertis(?:e|ing)(?: with us)?|(?:privacy|cookie|ethics|corrections|editorial) (?:policy|notice|statement)"
-    r"|terms (?:of \w+|(?:and|&) conditions)|.{0,60}(?:contest|sweepstakes|official) rules"
-    r"|subscri(?:be|ptions?)|newsletters?|donate|support us|careers|jobs|faqs?|log ?in|sign (?:in|up)|register"
-    r"|search(?: results.*)?|(?:tag|category|author|archives?|topic): .*|(?:\S+ ){1,3}archives(?: - page \d+.*)?",
-    re.IGNORECASE,
-)
+_DECISIVE = -9  # more than all the marks of a story, which many templates put on every page
 _NUMBERED = re.compile(r"[=/-]\d{4}|id=\d", re.IGNORECASE)
 _STORY_QUERY = re.compile(r"(?<!page)(?<!paged)(?<!cat)=\d")
 _FRONT_PAGE = re.compile(r"/?(?:(?:index|default|home)(?:\.\w+)?/?)?")
@@ -41,47 +34,115 @@ def weigh(page: Page, rank: float) -> dict[str, float]:
     dated, signed = shows_date(page), bool(page.bylines)
     prose = sum(len(line.text) for line in page.body if len(line.text) > 80)
     unmarked = not (dated or signed or metadata.stories or date_in_url(page.url))
+    is_reported = signed and len(metadata.stories) in (1, 2)  # a listing may declare each of its stories
     return {
         # A low rank counts for less where the address has a number, which may be all that names the story.
         "address": 5 * (max(rank, 0.3 if numbered else 0) - 0.5),
+        "address of another page": -4 * (not is_reported and names_no_story(page.url)),
         "front page": -6 * bool(at_root and not _STORY_QUERY.search(address.query)),
-        "error page": -12 * bool(_GONE.match(title) and not (dated and signed and prose > 200)),
-        "standing page": -4 * bool(_STANDING.fullmatch(title)),
+        "error page": -12 * _is_gone(page, prose, is_full_story=dated and signed and prose > 200),
+        "standing page": _DECISIVE * _is_standing(page),
+        "contest": _DECISIVE * _is_contest(page, prose),
+        "event": _DECISIVE * (not is_reported and _is_event(page)),
         "template": _template_points(classes),
         "open graph": 0.5 if og_type == "article" else -0.5 if og_type else 0,
         "story schema": 1.5 * bool(metadata.stories),
-        "listing schema": -2 * metadata.has_type("collectionpage", "profilepage", "searchresultspage"),
+        "listing schema": (-2 if is_reported else -5) * metadata.has_type(*words.LISTING_TYPES),
         "date": 1 if dated else -1.5,
         "byline": 0.5 if signed else -1,
         "no mark of a story": -2.5 * (unmarked and prose < 2000),
         "headline": 0.5 if len(title.split()) > 4 or len(title.encode()) > 30 else -1,
-        "text": -2.5 if prose < 100 else 0 if prose < 600 else 1 if prose < 2000 else 1.5,
-        "teasers": -5 * _is_list_of_teasers(page),
-        "other headlines": -1.5 * (prose < 600 and _linked_headlines(page) >= 8),
+        "text": -2.5 if prose < 100 and not _is_paywalled(page) else 0 if prose < 600 else 1 if prose < 2000 else 1.5,
+        "teasers": (-5 if is_reported else _DECISIVE) * _is_list_of_teasers(page),
+        "other headlines": _headline_points(page, prose),
     }
 
 
+def _is_gone(page: Page, prose: int, *, is_full_story: bool) -> bool:
+    """A "not found" or parked page that was served as if it were the one asked for."""
+    if words.GONE_TITLE.fullmatch(page.headline.text) and not is_full_story:
+        return True
+    return prose < 600 and any(words.GONE_TEXT.search(line.text.lower()) for line in page.body[:3])
+
+
+def _is_standing(page: Page) -> bool:
+    title, metadata = page.headline.text, page.metadata
+    named = words.BEFORE_SITE_NAME.fullmatch(title)
+    if words.STANDING_TITLE.fullmatch(title) or (named and is_site_name(named[1], page.site_names)):
+        return True
+    return metadata.has_type(*words.STANDING_TYPES) and not metadata.stories
+
+
+def _is_contest(page: Page, prose: int) -> bool:
+    if words.CONTEST_TITLE.search(page.headline.text.lower()):
+        return True
+    text = page.text.lower()
+    is_report = page.bylines and prose > 1500  # of someone else's contest, perhaps
+    return (
+        not is_report
+        and any(map(text.__contains__, ("purchase", "void ", "entering")))
+        and bool(words.CONTEST_TEXT.search(text))
+    )
+
+
+def _is_event(page: Page) -> bool:
+    """A calendar's entry. A story may declare events for a box beside it, so the event must have the page's name."""
+    title = page.headline.text.casefold()
+    events = (thing for thing in page.metadata.things if any(kind.endswith("event") for kind in types_of(thing)))
+    if any(plain(str(event.get("name"))).casefold() == title for event in events):
+        return True
+    start = page.headline.line.index if page.headline.line else 0
+    lines = page.layout.lines[start : page.body[-1].index + 6 if page.body else start + 20]
+    short = (line for line in lines if len(line.text) < 30 and line.box.role < Role.FURNITURE)
+    return not page.bylines and any(words.EVENT_LINE.fullmatch(line.text.lower()) for line in short)
+
+
+def _is_paywalled(page: Page) -> bool:
+    return read_paywall(page.layout, page.metadata, page.body, page.headline.line)[0]
+
+
 def _template_points(classes: set[str]) -> float:
-    """WordPress and Ghost name the template in the classes of <body>."""
-    if classes & {"single-post", "post-template", "post-template-default"}:
+    if classes & words.STORY_TEMPLATES:
         return 1
-    is_other = classes & {"archive", "error404", "search-results", "attachment", "tag-template", "author-template"}
-    return -5 if is_other or any(name.startswith("page-id-") for name in classes) else 0
+    return _DECISIVE * any(map(words.OTHER_TEMPLATE.fullmatch, classes))
 
 
-def _linked_headlines(page: Page) -> int:
-    """How many links to stories follow the headline, outside the furniture."""
+def _headline_points(page: Page, prose: int) -> float:
+    """Against a page with little text, where many links to stories follow the headline outside the furniture."""
+    if prose >= 600:
+        return 0
     start = page.headline.line.index if page.headline.line else 0
     links = (line for line in page.layout.lines[start : start + 100] if line.linked > 0.9 and len(line.text) > 30)
-    return sum(all(box.role < Role.FURNITURE for box in islice(line.box.lineage(), 6)) for line in links)
+    found = [line for line in links if all(box.role < Role.FURNITURE for box in islice(line.box.lineage(), 6))]
+    if len(found) < 8:
+        return 0
+    # A video, a paywalled story and a brief have little text too.
+    has_reason = page.kind != "article" or _is_paywalled(page)
+    above = page.layout.lines[start : found[0].index]
+    is_marked = page.bylines or page.metadata.stories or any(has_date(line.text) for line in above)
+    return -1.5 if has_reason or (prose and is_marked and page.body[0] in above) else -5
 
 
 def _is_list_of_teasers(page: Page) -> bool:
     """Is the supposed text a row of summaries, each after a link to its story?"""
-    lines = page.layout.lines
     paragraphs = [line for line in page.body if len(line.text) > 60]
-    led = sum(
-        any(other.linked > 0.9 and len(other.text) > 25 for other in lines[max(line.index - 3, 0) : line.index])
-        for line in paragraphs
-    )
-    return led > max(0.6 * len(paragraphs), 2)
+    links = [link for line in paragraphs if (link := _link_above(page, line))]
+    headings = sum(link.box.tag in HEADINGS for link in links)
+    # Some stories have a plain link to another after every second paragraph.
+    return headings > max(0.6 * len(paragraphs), 1) or len(links) > max(0.85 * len(paragraphs), 2)
+
+
+def _link_above(page: Page, paragraph: Line) -> Line | None:
+    for line in reversed(page.layout.lines[max(paragraph.index - 4, 0) : paragraph.index]):
+        if line.linked > 0.9 and len(line.text) > 25:
+            return line if line is not page.headline.line and _stays_on_site(line, page.url) else None
+        if len(line.text) > 60:
+            break
+    return None
+
+
+def _stays_on_site(link: Line, url: str) -> bool:
+    """A guide to shops or events has a linked heading over each paragraph too, but its links lead elsewhere."""
+    anchor = link.box.node.css_first("a[href]")
+    target = anchor and clean_url(anchor.attributes["href"] or "", url)
+    return not target or host_key(target).split(".")[-2:] == host_key(url).split(".")[-2:]

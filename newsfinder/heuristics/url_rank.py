@@ -33,6 +33,8 @@ _ID = re.compile(
     r"|(?<=,)\d+$"
 )
 _BASE32_ID = re.compile(r"/[A-Z2-7]{26}(?:/|\.html)?$")
+# An id in letters of both cases and digits, as in "/some-slug/ar-AB1cd2e".
+_CODE = re.compile(r"(?:[a-z]{1,3}-)?(?=\w*[A-Z])(?=\w*[a-z])(?=\w*\d[a-zA-Z])[a-zA-Z\d]{7,14}")
 _OTHER_ASSET = re.compile(r"(?:image|ad|pdf|poll|audio|link|html|event|business|page|edition)_[0-9a-f]{8}-")
 _PAGE_NUMBER = re.compile(r"/(?:page|pg|pagina|seite)[-_/]?\d{1,4}(?:\.html?)?/?$")
 _STORY_QUERY = re.compile(
@@ -40,9 +42,10 @@ _STORY_QUERY = re.compile(
 )
 _POST_QUERY = re.compile(r"p=\d")  # below the front page, a small one is a page number
 _LISTING_QUERY = re.compile(
-    r"(?:^|&)(?:s|q|query|search|tag|cat|category|author|page_id|attachment_id|paged|offset|feed|ical|replytocom)="
+    r"(?:^|&)(?:q|query|search|page_id|attachment_id|paged|offset|feed|ical|replytocom)="
     r"|(?:^|&)(?:share=[a-z]|(?:format|f)=(?:rss|json|feed|ical)|view=(?:category|section))"
 )
+_FILTER_QUERY = re.compile(r"(?:^|&)(?:s|tag|cat|category|author)=")
 _LISTING_SCRIPT = re.compile(r"categor|section|author|staff|profile|event|calendar|contest|topic|^(?:tags?|cat|page)$")
 _STANDING = re.compile(rf"(?:^(?:{words.STANDING_OPENINGS})|\b(?:{words.STANDING_PHRASES}))\b")
 _READ_ON = re.compile(
@@ -87,6 +90,12 @@ def rank_parts(url: str, text: str = "") -> dict[str, float]:
     return {name: weight for name, weight in parts.items() if weight}
 
 
+def names_no_story(url: str) -> bool:
+    """Is it plainly the address of a listing, a calendar or a contest, however long its slug?"""
+    address = _read(url)
+    return _ruled_out(address) == "listing" or not words.NEVER_STORIES.isdisjoint(address.folders)
+
+
 def _read(url: str) -> _Address:
     found = _ADDRESS.match(url.strip()) if len(url) <= limits.URL_CHARS else None
     raw_path, query = found.groups("") if found else ("", "")
@@ -109,6 +118,8 @@ def _read(url: str) -> _Address:
         has_id = has_id or bool(ids)
         if not ids or rest.strip("-_") not in ("article", "story", "video", "collection"):
             slug = _slug_words(rest)
+    if place and len(slug) < 3 and _CODE.fullmatch(raw_path.rstrip("/").rpartition("/")[2]):
+        place, slug, has_id = place - 1, _slug_words(segments[place - 1]), True
     # Or a short id comes before the slug.
     has_id = has_id or (place > 0 and len(segments[place - 1]) > 4 and _is_id(segments[place - 1]))
     folders = [segment.replace("-", "").replace("_", "") for segment in segments[:place]]
@@ -130,6 +141,9 @@ def _ruled_out(address: _Address) -> str | None:
     if address.file_type in words.FILE_TYPES:
         return "file"
     if _PAGE_NUMBER.search(address.path) or _LISTING_QUERY.search(address.query):
+        return "listing"
+    # A story's own address may name its section, or carry the "s=" that an app adds to a shared link.
+    if _FILTER_QUERY.search(address.query) and len(address.slug) < 5 and not _is_identified(address):
         return "listing"
     if not address.segments:
         return None if _is_identified(address) else "front_page"
@@ -201,6 +215,8 @@ def _label_weight(address: _Address, said: list[str]) -> float:
     if not 0 < len(said) <= 3 or _UUID.search(address.path):
         return 0.0
     is_stock = said[0] in words.FURNITURE and said[-1] in words.FURNITURE
+    if is_stock and len(said) == 1 and said[0] not in words.MEDIA_LABELS:
+        return -4.0
     if is_stock or len(address.slug) > len(said) + 1:
         return -1.9
     return -0.8 if len(said) < 3 else 0.0

@@ -11,6 +11,7 @@ NEVER_STORIES = _words("""
     search login logout signin signup register account myaccount cart checkout wpadmin wpcontent wpjson wpincludes
     cdncgi calendar calendars eventcalendar eventscalendar communitycalendar contest contests sweepstakes sweeps
     giveaways meettheteam ourteam autor autores auteur etiqueta etiquetas taxonomy attachment sharer intent
+    job product products coupons vouchercodes promocodes
 """)
 # Mostly listings, but some sites file their stories under them.
 SUBJECT_FOLDERS = _words("category categories categoria cat topic topics tema temas section sections series")
@@ -18,7 +19,7 @@ SELDOM_STORIES = SUBJECT_FOLDERS | _words("""
     people person personalities bio bios contributor contributors writers reporters team about aboutus contact
     contactus help helpcenter faq faqs support subscribe subscription subscriptions subscriberservices customerservice
     donate membership advertise advertising privacy terms policies site page pages forms form services event events
-    venue venues organizer jobs job careers shop store product products coupons deals directory listing listings
+    venue venues organizer jobs careers shop store deals directory listing listings
     places marketplace businessdirectory promotions stationinfo station schedule programming games puzzles horoscopes
     forum forums download downloads app apps location locations resources collections
 """)
@@ -62,6 +63,8 @@ FURNITURE = _words("""
     thank things tip tips today top town traffic travel trending tv up updates us use user video videos visitor watch
     ways we weather wedding weekly wellness where who work world you your
 """)
+# Stock words that may label a story's picture or player, and so say less than a menu's do.
+MEDIA_LABELS = _words("audio breaking gallery listen live opinion photo photos podcast story update video watch")
 GLUE = _words("a an and are at by for from in is of on or our the to with")
 
 # These mark a standing page even among other words, such as the outlet's name.

@@ -49,7 +49,9 @@ _OUTLET = re.compile(
     r"|bureau|service|services|radio|tv|magazine|today|inc|llc|board|editorial|reports?|wire|online|the|bloomberg|group"
     r"|university|institute|agency|sports|digital|courier|chronicle|dispatch|observer|examiner|enterprise|sentinel"
     r"|register|review|independent|democrat|republican|bulletin|ledger|record|telegram|[ie]nquirer|citizen|weekly"
-    r"|globe)\b|\.(?:com|org|net)\b|\d|^(?-i:[KW][A-Z]{2,3})$",
+    r"|globe|beacon|reflector|monitor|standard|mercury|republic|advocate|insider|watch|lookout|spotlight|capitol|county"
+    r"|public|project|foundation|center|department|office|association|company|publishing|broadcasting|partners?"
+    r"|business|health|politics|studios?)\b|\.(?:com|org|net)\b|\d|^(?-i:[KW][A-Z]{2,3})$",
     re.IGNORECASE,
 )
 _OUTLET_START = re.compile(
@@ -59,12 +61,17 @@ _NOBODY = re.compile(
     r"admin\w*|webmaster|authors?|unknown|anonymous|none|null|undefined|n/?a|guest|user|by|e-?mail|twitter|facebook"
     r"|share"
     r"|view .*|more .*|about .*|read .*|contact.*|close|bio|comments?|home|watch .*|sun|mon|tues?|wed|thu(?:rs)?|fri"
-    r"|sat",
+    r"|sat|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:see|show) .*|.* (?:articles|stories|posts)",
     re.IGNORECASE,
 )
 _PARTICLES = frozenset("de del la las los van von der den da di du le bin al el dos das ter ten of the and for".split())
 _NAMED_BYLINE = re.compile(r"\b(?:by ?lines?|authors?|writer|reporter|contributors?)\b")
-_DATED_BY = re.compile(r"(?:\d|[ap]\.?m\.?|[|·•]),? by:? ", re.IGNORECASE)
+_DATED_BY = re.compile(r"(?:\d|[ap]\.?m\.?|\b(?-i:[A-Z]{1,3}T)|ago|[|·•/–—-]),? by:? ", re.IGNORECASE)
+_AUTHOR_PAGE = re.compile(
+    r"/(?:authors?|autor(?:es)?|by|bylines?|people|person|profiles?|staff|writers?|reporters?|contributors?|users)/\w"
+)
+_DESKS = frozenset("staff wire wires service services report reports editorial board news sports desk".split())
+_GLUED = re.compile(r"[a-z][A-Z]|\w@")
 _AUTHOR_ELEMENTS = "[itemprop~=author], a[rel~=author], .author, .author-name, .byline-name, .fn"
 _LONGEST = 250
 
@@ -87,7 +94,10 @@ def find_bylines(page: "Page") -> list[list[str]]:
     metadata = page.metadata
     declared = [metadata.texts("author") or metadata.texts("creator"), *(metadata.tags.get(name, []) for name in _META)]
     lines = [line for line in page.around_headline if len(line.text) <= _LONGEST and line is not page.headline.line]
-    found = [bylines for bylines in (*declared, _marked(page, lines), _led_by_by(page, lines)) if bylines]
+    marked, led = _marked(page, lines), _led_by_by(page, lines)
+    if led and _BY.match(led[0]):  # whoever else is marked up wrote another story
+        marked = [name for name in marked if name.casefold() in led[0].casefold()]
+    found = [bylines for bylines in (*declared, marked, led) if bylines]
     if any(split_names(bylines, page.site_names) for bylines in found):
         return found
     return found + list(islice(filter(lambda bylines: split_names(bylines, []), _likely_bylines(page, lines)), 1))
@@ -98,27 +108,28 @@ def find_authors(page: "Page", site_names: list[str]) -> list[str]:
     found = [names for names, _ in lists if names]
     best = next((names for names in found if _is_person(names[0])), found[0] if found else [])
     # Metadata often has room for one name only, where a single line of the page has them all.
-    fuller = (names for names, lines in lists if lines == 1 and len(names) > len(best) == 1 and names[0] == best[0])
+    fuller = (names for names, lines in lists if lines == 1 and len(names) > len(best) == 1 and best[0] in names)
     return next(fuller, best)
 
 
 def _marked(page: "Page", lines: list[Line]) -> list[str]:
     """The names that are marked up as authors, each in its own element."""
     near = "".join(line.text for line in lines).replace(" ", "")
-    names = []
+    names, unseen = [], []
     for node in page.story_element.css(_AUTHOR_ELEMENTS)[:20]:
         inner = node.css_first("[itemprop~=name]") or node
         text = one_line(inner.text(separator=" "))
         if 0 < len(text) < 80 and text.replace(" ", "") in near:
             names.append(text)
         elif "itemprop" in node.attributes and (content := inner.attributes.get("content")):
-            names.append(content)
-    return names
+            unseen.append(content)
+    # Teasers within the story carry their own writers' names out of sight.
+    return names + [name for name in unseen if name.replace(" ", "").lower() in near.lower()] or unseen[:1]
 
 
 def _led_by_by(page: "Page", lines: list[Line]) -> list[str]:
     for line in lines:
-        if by := _BY.match(line.text):
+        if by := _BY.match(line.text if not line.text.startswith("By") else _spaced(line)):
             if by.end() == len(line.text):  # the names are in the next box
                 following = page.layout.lines[line.index + 1 : line.index + 2]
                 return [other.text for other in following]
@@ -130,18 +141,26 @@ def _led_by_by(page: "Page", lines: list[Line]) -> list[str]:
 def _likely_bylines(page: "Page", lines: list[Line]) -> Iterator[list[str]]:
     """Weaker signs, for a page that has no plain byline."""
     for line in lines:
+        if inner := _DATED_BY.search(line.text[:80]):
+            yield [line.text[inner.end() :]]
+        if line.linked and line not in page.body:
+            yield _linked_names(line)
         if any(_NAMED_BYLINE.search(words_of(box.names)) for box in (line.box, line.box.parent) if box):
             yield [_spaced(line)]
-        elif inner := _DATED_BY.search(line.text[:80]):
-            yield [line.text[inner.end() :]]
     for node in page.tree.css(_AUTHOR_ELEMENTS + ", [class*=byline i], [class*=author-name i]")[:2]:
         if len(text := one_line(node.text(separator=" "))) < 80 and not any(map(_is_furniture, _ancestors(node))):
             yield [text]
 
 
+def _linked_names(line: Line) -> list[str]:
+    """The texts of the line's links to writers' own pages."""
+    links = (link for link in line.box.node.css("a[href]")[:20] if _AUTHOR_PAGE.search(link.attributes["href"] or ""))
+    return [name for link in links if (name := one_line(link.text())) and name in line.text]
+
+
 def _spaced(line: Line) -> str:
     """Style sheets often set a byline's parts apart, so that its text has no space between them."""
-    if line.box.end - line.box.start > 1 or not re.search("[a-z][A-Z]", line.text):
+    if line.box.end - line.box.start > 1 or not _GLUED.search(line.text):
         return line.text
     return line.box.node.text(separator=" | ", strip=True, skip_empty=True)
 
@@ -182,7 +201,12 @@ def _names(byline: str) -> Iterator[str]:
         if by := _BY.match(name):
             name = name[by.end() :]
         words = name.split()
-        is_name = all(not word[0].islower() or word in _PARTICLES or not word.islower() for word in words)
+        if len(words) > 3 and words[: len(words) // 2] * 2 == words:  # once for a picture, and once for the link
+            words = words[: len(words) // 2]
+            name = " ".join(words)
+        is_name = all(
+            not word.islower() or word in _PARTICLES or (n and word in _DESKS) for n, word in enumerate(words)
+        )
         is_name = is_name or (text.islower() and len(words) in (2, 3))  # left to the style sheet to capitalise
         if 0 < len(words) <= 5 and len(name) > 1 and name[0].isalpha() and is_name and not _NOBODY.fullmatch(name):
             yield name

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate, islice, pairwise
 
-from newsfinder.parse.boilerplate import announces_more, is_boilerplate, is_paywall_notice, is_sign_off
+from newsfinder.parse.boilerplate import announces_more, follows_story, is_boilerplate, is_paywall_notice, is_sign_off
 from newsfinder.parse.container import PARAGRAPHS, Container, ends_sentence, find_container, prose_of
 from newsfinder.parse.layout import HEADINGS, Box, Layout, Line
 from newsfinder.parse.paywall import is_scrambled
@@ -11,15 +11,41 @@ from newsfinder.parse.roles import Role
 
 _BYLINE = re.compile(r"(?:[Bb]y|BY|Written by|Por):? [A-Z].{0,80}(?<![a-z]{3}\.)$")
 _DATE_LINE = re.compile(r"(?:\w+,? )?\w+\.? \d\d?, \d{4}\b.{0,20}$|\d\d?/\d\d?/\d\d.{0,20}$")
+_FIELDS = "input[type=email], input[type=tel], input[name*=mail i]"
+_PROMPT_CHARS = 400
+_STORY_CHARS = 500
+_FOLDED = re.compile(r"read[-_]?more", re.IGNORECASE)
+_LINK_LABEL = re.compile(r"[^.:]{2,40}: |Read [Mm]ore ")
 
 
 def find_body(layout: Layout, headline: Line | None) -> list[Line]:
     """The lines of the story, in order."""
     weights = [prose_of(line) if line is not headline else 0 for line in layout.lines]
+    if headline and (end := _story_end(layout, headline)):
+        # Comments, or the next story, can outweigh this one. Their heading may also be a button's above the text.
+        lines = _body(layout, headline, weights[:end] + [0] * (len(weights) - end), end)
+        if len(lines) >= 3 and _prose(lines, weights) > _STORY_CHARS:
+            return lines
+    return _body(layout, headline, weights, len(weights))
+
+
+def _story_end(layout: Layout, headline: Line) -> int | None:
+    """The first heading below the headline that opens something else."""
+    own = next((box for box in headline.box.lineage() if box.tag == "article"), None)
+    for line in layout.lines[headline.index + 1 :]:
+        if line.box.tag in HEADINGS:
+            opens_next = own and line.index >= own.end and line.box.tag == "h1"
+            if opens_next or follows_story(line.text):
+                return line.index
+    return None
+
+
+def _body(layout: Layout, headline: Line | None, weights: list[float], end: int) -> list[Line]:
     container = find_container(layout, weights, headline)
     if container is None:
         return []
-    lines = _without_loose_text(_own_lines(layout, container, weights), container.box, weights)
+    lines = [line for line in _own_lines(layout, container, weights) if line.index < end]
+    lines = _without_loose_text(lines, container.box, weights)
     if headline:
         after = [line for line in lines if line.index > headline.index]
         lines = after if 2 * _prose(after, weights) > _prose(lines, weights) else lines
@@ -56,18 +82,31 @@ def _own_lines(layout: Layout, container: Container, weights: list[float]) -> li
         if box.parent in kept:
             held = before[min(box.end, container.end)] - before[max(box.start, container.start)]
             is_story = held > total * (0.99 if box.role is Role.COMMENTS else 0.5)
-            if is_story or not (box.role >= Role.DETAIL or _is_inset(layout, box)):
+            if is_story or not (_has_other_role(layout, box) or _is_inset(layout, box)):
                 kept.add(box)
     return [line for line in layout.lines[container.start : container.end] if line.box in kept]
 
 
+def _has_other_role(layout: Layout, box: Box) -> bool:
+    if box.role < Role.DETAIL:
+        return False
+    if box.role is Role.DETAIL:  # a quoted post is part of the story, though its wrapper may be named for a video
+        return box.node.css_first("blockquote.twitter-tweet") is None
+    # "Read more" names links to other stories, but also the rest of this one, folded behind a button.
+    lines = layout.lines[box.start : box.end] if _FOLDED.search(box.names) else []
+    return len(lines) < 2 or any(line.linked > 0.5 for line in lines) or not ends_sentence(lines[-1].text)
+
+
 def _is_inset(layout: Layout, box: Box) -> bool:
-    """A picture with its caption, or a card that leads to another story."""
+    """A picture with its caption, a card that leads to another story, or a prompt with a field to fill in."""
     if box.tag == "figure":
         return box.node.css_first("table, blockquote") is None
     if box.tag not in ("div", "article", "section", "li") or not 2 <= box.end - box.start <= 5:
         return False
-    return any(line.linked > 0.9 and line.box.tag in HEADINGS for line in layout.lines[box.start : box.end])
+    lines = layout.lines[box.start : box.end]
+    if any(line.linked > 0.9 and line.box.tag in HEADINGS for line in lines):
+        return True
+    return sum(len(line.text) for line in lines) < _PROMPT_CHARS and box.node.css_first(_FIELDS) is not None
 
 
 def _without_loose_text(lines: list[Line], container: Box, weights: list[float]) -> list[Line]:
@@ -88,6 +127,7 @@ def _without_loose_text(lines: list[Line], container: Box, weights: list[float])
 def _cleaned(lines: list[Line], weights: list[float]) -> list[Line]:
     kept: list[Line] = []
     seen = set()
+    links = 0  # since the last line that was kept
     in_list = False  # of other stories
     total = rest = _prose(lines, weights)
     for line in lines:
@@ -98,14 +138,31 @@ def _cleaned(lines: list[Line], weights: list[float]) -> list[Line]:
             in_list = announces_more(text)
             if kept and ((in_list and rest < 0.1 * total) or (is_paywall_notice(text) and rest < 0.5 * total)):
                 break  # all that follows is other stories, or the subscription offer
-        elif not (in_list or _is_link(line) or is_scrambled(text) or text in seen):
+        elif _is_link(line):
+            links += 1
+            if links == 2 and kept and kept[-1].box.tag in HEADINGS and kept[-1].index == line.index - 2:
+                kept.pop()  # the heading over a list of links
+        elif not (in_list or is_scrambled(text) or text in seen):
             kept.append(line)
+            links = 0
             if len(text) > 40 and line.box.tag != "p":  # a caption that a slideshow repeats
                 seen.add(text)
-    return kept
+    return [line for line in kept if not _is_pulled_quote(line, kept)]
+
+
+def _is_pulled_quote(line: Line, lines: list[Line]) -> bool:
+    """Words of the story that are shown again in large type."""
+    if "blockquote" not in (line.box.tag, line.box.parent and line.box.parent.tag) or len(lines) > 300:
+        return False
+    quoted = line.text.strip('“”"‘’.,… ')
+    return len(quoted) > 25 and any(quoted in other.text and len(other.text) > len(line.text) for other in lines)
 
 
 def _is_link(line: Line) -> bool:
+    if line.linked > 0.3 and (label := _LINK_LABEL.match(line.text)):  # "Schools: " and another story's headline
+        rest = line.text[label.end() :]
+        if line.linked * len(line.text) > len(rest) - 2 and rest.count(" ") >= 3:
+            return True
     return line.linked > 0.95 or (line.linked > 0.65 and not ends_sentence(line.text))
 
 

@@ -33,6 +33,13 @@ _ANYWHERE = _pattern(r"""
     javascript (?:is|must be) (?:disabled|required|enabled)
     your browser (?:does not|doesn.t)
     (?:to|in|into) your (?:email )?inbox
+    consider (?:subscribing|donating|becoming an? (?:\w+ )?(?:member|subscriber)|supporting (?:us|our|local))
+    [.!?] (?:please )?(?:subscribe|become a subscriber) (?:now|today|here)\b
+    [.!?] (?:sign up|subscribe)\b.{0,50}newsletter
+    (?:by|from|on|of|to) (?:readers|listeners|viewers|members|donors) like you
+    your (?:privacy|cookie|consent) (?:preferences|settings|choices)
+    (?:need|asks? for|requires?) your (?:consent|permission) (?:to|before)
+    ^download (?:our|the) free .{0,30}\bapp\b
     (?:sign(?:ing)? up|subscribe) (?:here |now |today )?(?:for|to) (?:our|my)\b
     follow (?:us|him|her|them|me|@\w+) (?:on|at) (?:twitter|facebook|instagram|x\b|@|bluesky)
     (?:like|find|join) us on (?:facebook|twitter)
@@ -47,16 +54,22 @@ _ANYWHERE = _pattern(r"""
 _PAYWALL_WORDS = "subscri,member,reading,log in,login,sign in,regist,limit,free ,unlock,suscri,leyendo".split(",")
 _ANYWHERE_WORDS = (
     "reserved,may not be,cookies,javascript,browser,inbox,sign up,signing up,subscri,follow ,us on,can be,commission"
-    ",captcha,first on,terms of,privacy,download"
+    ",captcha,consider ,first on,terms of,privacy,download,like you,your co,your permi"
 ).split(",")
 _OPENING = _pattern(r"""
     (?:related|read|see|watch|also|more|recommended|previous(?:ly)?|earlier|trending|must.read|don.t miss|icymi|listen)
         (?: (?:more|also|next|read|see|this|stor(?:y|ies)|articles?|coverage|content|links?|news|video
-        |headlines|reading|on this))? ?[:|>»–—]
+        |headlines|reading|roundups?|on this))? ?(?:[:|>»–—]|- )
+    (?:le[ea] también|te puede interesar|leia (?:também|mais)|à? ?lire aussi|lesen sie auch|leggi anche) ?:
+    (?:success|error|whoops)! (?:you.re on the list|there was an error)
+    \{\{.*\}\}$
     (?:click|tap) here\b
     (?:please )?(?:subscribe|sign up|donate)(?:[!.]|$| (?:now|today|here)\b)
     (?:please )?(?:subscribe|sign up) (?:for|to|and)\b.{0,80}
-        (?:news|alerts|e-?mail|updates|channel|access|podcast|stories)
+        (?:news|alerts|e-?mail|updates|channel|access|podcast|stories|\bmore\b|\$|free|app\b)
+    (?:add|make|set) .{0,40}(?:preferred|trusted) (?:news )?source
+    (?:stay|keep) (?:informed|up.to.date|connected)\b.{0,80}(?:newsletter|sign up|subscri|\bapp\b)
+    (?:want|like) (?:to (?:see|read|get) )?more\b.{0,80}\? .{0,60}(?:sign up|subscri|follow|newsletter)
     (?:already|not|become) an? (?:\w+ )?(?:subscriber|member)\b
     (?:support|help support|please support) (?:local|our|independent|quality|nonprofit)\b
     (?:thank you|thanks) for (?:reading|subscribing|signing up|supporting)
@@ -73,7 +86,9 @@ _OPENING = _pattern(r"""
 """)
 _LABEL = _pattern(r"""
     advertis(?:e?ment|ing)|ad|ads by \w+|sponsored(?: content| links)?|publicidad|anzeige|werbung|publicité
-    (?:story|article|content|text) continues?\b.{0,40}|(?:scroll to )?continue reading.{0,30}|skip .{0,20}
+    (?:advertisement\W+)?(?:story|article|content|text) continue[sd]?\b.{0,40}
+    (?:advertisement\W+)?(?:scroll to )?continue reading.{0,30}
+    skip .{0,20}|view this post on instagram
     share(?: this| on| via)?(?: \w+)?
     (?:(?:share|tweet|e-?mail|print|facebook|twitter|whatsapp|pinterest|linkedin|reddit|sms|copy link)[ |]*)+
     (?:\d+ |no |view |show |post a |leave a |add a )?(?:comments?|reply)|like this|loading|close|save|\d+ shares?
@@ -95,6 +110,22 @@ _SIGN_OFF = _pattern(r"""
     ^(?:follow|subscribe|check out|disclaimer|disclosure)\b
     \b(?:sign up|subscribe)\b.{0,60}(?:newsletter|here|today|now)
     comment(?:ing|s)? (?:policy|guidelines|section|below)
+    \bcontributed (?:to this (?:\w+ )?(?:report|story|article)|reporting\b)
+    ^\(?(?:additional )?reporting by\b
+    ^(?:\S+ ){2,3}is an? (?:\S+ ){0,4}(?:reporter|writer|editor|columnist|correspondent|journalist) (?:for|at|with|who)
+    ^(?:\S+ ){2,3}(?:covers|writes about|reports on) .{3,80} for\b
+    (?:see|read|find) more of (?:his|her|their) (?:work|stories)
+""")
+# The credit that ends a picture's caption.
+_CREDIT = re.compile(
+    r"[(\[](?:(?:\w+ )?photos?(?: by| courtesy|[:/])|(?:image )?(?:credit|courtesy)\b|ap photo|[^()]{0,80}getty images)"
+    r"[^()]{0,100}[)\]]$|\. \([a-z.]+ [a-z .]{2,25}/ ?[a-z][a-z .]{1,35}\)$"
+    r"|\. (?:file )?photo(?: by|:| courtesy)[^.]{3,60}\.?$"
+)
+# The heading over what comes after a story.
+_AFTERWARDS = _pattern(r"""
+    (?:\d+|one|no|reader) (?:comments?|responses?|replies|thoughts?)(?: (?:to|on) .*)?|comments(?: \(\d+)?
+    (?:leave|post|add) a (?:comment|reply)|join the (?:conversation|discussion)|about the (?:author|writer)s?
 """)
 _PUNCTUATION = " .:!-–—…*[]()>»•"
 
@@ -110,6 +141,10 @@ def announces_more(text: str) -> bool:
     return len(text) < 70 and bool(_MORE_STORIES.fullmatch(text.lower().strip(_PUNCTUATION)))
 
 
+def follows_story(heading: str) -> bool:
+    return bool(_AFTERWARDS.fullmatch(heading[:200].lower().strip(_PUNCTUATION)))
+
+
 def is_sign_off(text: str) -> bool:
     text = text.lower()
     for_readers = re.search("information|details|register|tickets|questions|rsvp|volunteer|anyone|more info", text)
@@ -122,6 +157,8 @@ def is_boilerplate(text: str) -> bool:
     text = text.lower()
     bare = text.strip(_PUNCTUATION)
     if len(text) < 70 and (not bare.strip("_") or _LABEL.fullmatch(bare) or announces_more(text)):
+        return True
+    if (text[-1] in ")]" or "photo" in text) and _CREDIT.search(text):
         return True
     if _OPENING.match(text.lstrip(" *(>»•—–-")) or is_paywall_notice(text):
         return True

@@ -11,6 +11,7 @@ PARAGRAPHS = HEADINGS | {"p", "li", "ul", "ol", "dl", "dd", "dt", "blockquote", 
 # How much prose counts inside a box of each role. Never nothing: sites give any name to the box around the story.
 _WORTH = {Role.PLAIN: 1.0, Role.BODY: 1.0, Role.DETAIL: 0.3, Role.FURNITURE: 0.2, Role.COMMENTS: 0.02}
 _SENTENCE_END = re.compile(r"[.!?…。！？:][\"”’')\]]*$")
+_LEAD = re.compile(r"\b(?:lead|lede|intro)\b")
 _LEVELS = 5  # how many ever larger boxes around the best one are searched for more of the story
 
 
@@ -93,7 +94,11 @@ def _continues(passage: _Passage, found: Container, style: str, headline: Line |
     """Is it styled as the story is, or does it hold the story's first paragraphs?"""
     if style and passage.style == style and (passage.paragraphs or passage.score > 50):
         return True
-    return passage.paragraphs > 1 and (headline.index if headline else found.start) < passage.first < found.start
+    if not headline or not headline.index < passage.first < found.start:
+        return False
+    # One paragraph alone is a standfirst, unless it is called the lead or has a box of its own just above the rest.
+    adjoins = passage.last == found.start - 1 and passage.box.start > headline.index
+    return passage.paragraphs >= (1 if adjoins or _LEAD.search(passage.longest.box.names) else 2)
 
 
 def _passages(layout: Layout, weights: list[float], headline: Line | None, spared: set[Box]) -> list[_Passage]:

@@ -48,7 +48,8 @@ class Entry:
     def link(self, zone: tzinfo) -> Link:
         """Where an entry gives only the time of its last change, that is both `published` and `modified`."""
         modified = _first_date(self.modified, zone)
-        published = _first_date(self.published, zone) or modified
+        stated = _first_date(self.published, zone)
+        published = stated or modified
         latitude, longitude = _coordinates(self.point)
         return Link(
             url=cast("str", self.url),  # parse_feed documents the None
@@ -65,6 +66,7 @@ class Entry:
             language=language_code(self.language),
             latitude=latitude,
             longitude=longitude,
+            only_modified=bool(modified and not stated),
         )
 
     def _image(self) -> str | None:

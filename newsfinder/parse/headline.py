@@ -1,7 +1,6 @@
 """The headline: the line of the page that its declared titles point to."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -55,7 +54,7 @@ def without_site_name(title: str, site_names: list[str]) -> str:
 
 
 def find_headline(layout: Layout, metadata: Metadata, site_names: list[str]) -> Headline:
-    """The headline as shown, unless the page's declared titles outvote it."""
+    """The headline as shown, or as it is worded for sharing where <title> does not back the one shown."""
     declared = [metadata.text("headline"), *map(metadata.tag, _TITLE_TAGS), metadata.title]
     titles = [without_site_name(title, site_names) for title in declared if title]
     titles = [title for title in titles if not is_site_name(title, site_names)] or titles
@@ -63,11 +62,11 @@ def find_headline(layout: Layout, metadata: Metadata, site_names: list[str]) -> 
     if not shown:
         return Headline(_longest_part(titles[0]) if titles else "", None)
     text = without_site_name(shown.text, site_names)
-    if words(text) != words(declared[0]):
-        for title, votes in Counter(map(_longest_part, titles)).most_common(1):
-            if votes >= 3 and not _is_form_of(title, text):
-                text = title
-    return Headline(text, shown.line)
+    linked_data, shared, tab = (
+        _longest_part(without_site_name(title, site_names)) for title in (declared[0], declared[1], metadata.title)
+    )
+    backed = tab and _is_form_of(tab, text) and words(linked_data) != words(shared)
+    return Headline(shared if not backed and _is_rewording(shared, text) else text, shown.line)
 
 
 def _is_form_of(title: str, shown: str) -> bool:
@@ -76,10 +75,17 @@ def _is_form_of(title: str, shown: str) -> bool:
     return title.endswith(("...", "…")) or one in other or other in one
 
 
+def _is_rewording(title: str, shown: str) -> bool:
+    """Is it another headline for the same story? Some sites declare one title on all their pages."""
+    common = {word for word in words(title) if len(word) > 3}.intersection(words(shown))
+    return len(common) >= 2 and not _is_form_of(title, shown)
+
+
 def _shown_headline(layout: Layout, titles: list[str], site_names: list[str]) -> Headline | None:
     forms = {form for title in titles for form in (title, _longest_part(title))}
     wanted, lengths = {frozenset(words(form)) for form in forms}, set(map(len, forms))
     best, best_score = None, _ENOUGH
+    below_h1 = False  # a live blog may declare the title of one of its posts
     for line in layout.lines:
         box = line.box
         heading = box.parent if box.parent and box.parent.tag in HEADINGS else box
@@ -92,8 +98,9 @@ def _shown_headline(layout: Layout, titles: list[str], site_names: list[str]) ->
         for form in dict.fromkeys((text, line.text)):  # a heading may hold a kicker on a line of its own
             if len(form) <= _LONGEST:
                 score = _score(form, line, heading.tag, wanted)
-                if score > best_score and not is_site_name(form, site_names):
+                if score - 0.7 * (below_h1 and heading.tag != "h1") > best_score and not is_site_name(form, site_names):
                     best, best_score = Headline(form, line), score
+                    below_h1 = heading.tag == "h1" and len(form.split()) > 6
     return best
 
 

@@ -31,6 +31,7 @@ _SPONSOR_LABEL = re.compile(
     re.IGNORECASE,
 )
 _OBITUARY_TITLE = re.compile(r"obituary(?::| for )|.{5,50} obituary(?: \(?\d{4}.*)?$", re.IGNORECASE)
+_TO_SELLER = re.compile(r"(?:contact|e-?mail|message) (?:the )?seller|reply to this (?:ad|listing)", re.I)
 _MEDIA = ("video", "gallery")
 _CAPTION_CHARS = 600  # more text than this beside a player or a slideshow is a story
 
@@ -65,6 +66,8 @@ def kind_of_page(page: "Page") -> str:
         return kind
     if metadata.has_type("advertisercontentarticle") or _labelled_sponsored(page):
         return "sponsored"
+    if _is_offer(page):
+        return "classified"
     if len(page.text) < _CAPTION_CHARS:
         og_type = metadata.tag("og:type").lower()
         if og_type.startswith("video") or (metadata.has_type("videoobject") and not metadata.stories):
@@ -77,6 +80,22 @@ def kind_of_page(page: "Page") -> str:
 def _kind_of_names(names: Iterable[str]) -> str:
     kinds = [match.lastgroup for name in names if (match := _SECTION.fullmatch(name.replace("_", "-")))]
     return min(kinds, key=_MEDIA.__contains__, default=None) or "article"
+
+
+def _is_offer(page: "Page") -> bool:
+    """Something for sale, or a job. A review declares the product too, but it has a writer."""
+    metadata = page.metadata
+    if metadata.stories and page.bylines:
+        return False
+    if metadata.has_type("jobposting", "realestatelisting"):
+        return True
+    for_sale = metadata.has_type("product", "vehicle", "car") or metadata.tag("og:type").lower().startswith("product")
+    if for_sale and not metadata.stories:
+        return not page.bylines
+    start = page.headline.line.index if page.headline.line else 0
+    return any(
+        len(line.text) < 30 and _TO_SELLER.fullmatch(line.text) for line in page.layout.lines[start : start + 30]
+    )
 
 
 def _labelled_sponsored(page: "Page") -> bool:

@@ -1,4 +1,4 @@
-"""XML as news sites serve it: often compressed, mislabelled, ill-formed or cut short.
+"""XML as news sites serve it: often compressed, ill-formed or cut short.
 
 A recovering XML parser lets one fault, such as a bare "&" or an unclosed <br>, spoil every entry after it. Here a
 fault stays in its own element. No DTD is read, so an entity can neither load a file nor multiply.
@@ -12,8 +12,7 @@ from contextlib import suppress
 from io import BytesIO
 from urllib.parse import urljoin
 
-from charset_normalizer import from_bytes
-from w3lib.encoding import html_body_declared_encoding
+from w3lib.encoding import html_to_unicode
 
 from newsfinder import limits
 from newsfinder.parse.text import decode_entities
@@ -50,8 +49,7 @@ def document_text(data: bytes) -> str:
         data = _gunzip(data)
     if len(data) > limits.RESPONSE_BYTES:
         raise ValueError(f"larger than the limit of {limits.RESPONSE_BYTES:,} bytes")
-    encodings = ["utf_8", "utf_16", html_body_declared_encoding(data) or "cp1252", "cp1252", "latin_1"]
-    return str(from_bytes(data, cp_isolation=encodings, threshold=10).best() or "")
+    return html_to_unicode(None, data)[1]
 
 
 def _gunzip(data: bytes) -> bytes:

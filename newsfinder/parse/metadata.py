@@ -1,18 +1,17 @@
 """What a page declares about itself: meta tags, JSON-LD and its canonical address."""
 
+import json
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import Any
 
-from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 from newsfinder.parse.text import one_line, plain
 
 Thing = dict[str, Any]  # a node of JSON-LD
 
-_STORY_TYPE = re.compile(r"\w*(?:article|posting)|report|review")
+_STORY_TYPE = re.compile(r"(?!job|discussion)\w*(?:article|posting)|report|review")
 _PAGE_TYPE = re.compile(r"\w*page|videoobject|imagegallery|mediagallery")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _WRAPPING = re.compile(r"(?://|/\*)?\s?(?:<!\[CDATA\[|\]\]>)(?:\s?\*/)?")
@@ -84,29 +83,35 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-@cache
-def _jsonld_reader() -> Callable[[etree._Element], list[Any]]:
-    from extruct.jsonld import JsonLdExtractor  # a third of a second, which a run that reads no page is spared
-
-    reader: Callable[[etree._Element], list[Any]] = JsonLdExtractor().extract_items
-    return reader
-
-
 def _read_jsonld(tree: LexborHTMLParser) -> Iterator[Thing]:
-    """Hands extruct one block at a time: it then needs no parse of its own, and a broken block costs only itself."""
-    read = _jsonld_reader()
-    script = etree.Element("script", type="application/ld+json")
+    """One block at a time, so that a broken one costs only itself."""
     for node in tree.css('script[type*="ld+json" i]'):
-        text = node.text()
-        script.text = _NOT_XML.sub(" ", _WRAPPING.sub("", text) if "CDATA" in text else text).strip().rstrip(";")
-        try:
-            items = read(script)
-        except (ValueError, RecursionError, IndexError):
-            continue
-        for item in items:
+        for item in _read_block(node.text()):
             if isinstance(item, dict):
                 for thing in (item, *_listed(item.get("@graph"))):
                     if isinstance(thing, dict):
                         yield thing
                         if isinstance(thing.get("mainEntity"), dict):
                             yield thing["mainEntity"]
+
+
+def _read_block(text: str) -> list[Any]:
+    text = (_WRAPPING.sub("", text) if "CDATA" in text else text).strip().rstrip(";")
+    try:
+        return _listed(json.loads(text or "[]", strict=False))
+    except (ValueError, RecursionError):
+        return _read_loose_block(text)
+
+
+def _read_loose_block(text: str) -> list[Any]:
+    """JSON-LD as templates write it, with comments and trailing commas."""
+    # Importing extruct takes as long as reading fifty pages, and only one page in a hundred needs it.
+    from extruct.jsonld import JsonLdExtractor
+    from lxml import etree
+
+    script = etree.Element("script", type="application/ld+json")
+    script.text = _NOT_XML.sub(" ", text)
+    try:
+        return list(JsonLdExtractor().extract_items(script))
+    except (ValueError, RecursionError, IndexError):
+        return []

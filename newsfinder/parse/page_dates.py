@@ -71,6 +71,10 @@ def shows_date(page: "Page") -> bool:
     return any(found.source != "url" for found in islice(_dates(page, UTC), 1))
 
 
+def has_date(text: str) -> bool:
+    return bool(_DATE.search(text[:200]))
+
+
 def _dates(page: "Page", zone: tzinfo) -> Iterator[Published]:
     day_first = bool(_DAY_FIRST.fullmatch(page.declared_language))
     for source, text in _published_texts(page):

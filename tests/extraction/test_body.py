@@ -26,6 +26,20 @@ OTHER = '<a href="/news/ferry/">Ferry timetable changes again as the winter seas
         f'<p style="display: none">{PROSE}</p>',
         f"<story-highlights><ul><li>{PROSE}</li></ul></story-highlights>",
         "<p>Facebook Twitter Email</p>",
+        "<p>Story Continued Below</p>",
+        "<p>Advertisement - Continue Reading Below</p>",
+        "<p>Local journalism matters. Become a subscriber today for just $1 a week.</p>",
+        "<p>Never miss a story. Sign up for the Morning Bugle newsletter.</p>",
+        "<p>Stories like this are made possible by readers like you.</p>",
+        "<p>We need your consent to load this content from a third party.</p>",
+        "<div><p>Get the day’s top stories each morning.</p><p>It is free.</p><input type=email></div>",
+        f"<p><b>What else you need to know:</b> {OTHER}</p>",
+        "<p>Lee también: El ferry cambia de horario</p>",
+        f"<h2>People are also reading</h2><ul><li>{OTHER}</li><li>{OTHER}</li></ul>",
+        "<p>A barge waits in the channel on Tuesday. (AP Photo/Kim Lens)</p>",
+        "<p>A barge waits in the channel on Tuesday. (Kim Lens/The Bugle)</p>",
+        "<p>A barge waits in the channel on Tuesday. Photo by Kim Lens.</p>",
+        "<blockquote><p>“We cannot wait for another season”</p></blockquote>",
         "<script>document.write('<p>not text</p>')</script><!-- <p>nor this</p> -->",
     ],
 )
@@ -40,6 +54,10 @@ def test_what_stands_among_the_paragraphs_is_left_out(story, inset):
         "<p>Follow Dana Reyes on Twitter @dreyes</p>",
         "<p>Copyright 2026 The Bugle. All rights reserved.</p>",
         "<h3>Join the conversation</h3>",
+        "<p>Sam Poe contributed to this report.</p>",
+        "<p>Dana Reyes covers the waterfront for the Bugle.</p>",
+        f"<h3>About the author</h3><p>{PROSE}</p>",
+        f"<h3>30 Responses</h3><ol>{f'<li><p>{PROSE}</p></li>' * 30}</ol>",
         "<h4>More great Bugle stories</h4><p>Ferry timetable changes again</p>",
         f'<div class="author-bio"><p>{PROSE}</p></div>',
     ],
@@ -63,6 +81,9 @@ def test_sign_offs_are_left_out(story, ending):
         ('<p>It cost <span class="date">$4</span> a yard<span class="sr-only">link</span>.</p>', "It cost $4 a yard."),
         ("<p>“Subscribe to our way of thinking,” she joked.</p>", "“Subscribe to our way of thinking,” she joked."),
         ("<p>Sign up for the cleanup at the harbor office.</p>", "Sign up for the cleanup at the harbor office."),
+        ('<div class="video-box"><blockquote class="twitter-tweet">It is here.</blockquote></div>', "It is here."),
+        ('<p>Source: <a href="/x">Harbor board</a></p>', "Source: Harbor board"),
+        ("<p><b>No</b> <!-- --><i>oil</i> <img src=a><i>at</i> <a href=/x>all</a>.</p>", "No oil at all."),
         ("<p>By Friday the barge had gone.</p>", "By Friday the barge had gone."),
         ("<p>Published in 1974, the chart is wrong.</p>", "Published in 1974, the chart is wrong."),
     ],
@@ -130,3 +151,22 @@ def test_the_declared_text_serves_only_a_page_that_shows_none(story):
 def test_summary_is_the_description_or_else_the_lead(story):
     assert story.read(head='<meta name="description" content="Silt &amp;amp; fees">').summary == "Silt & fees"
     assert story.read().summary == story.paragraphs[0]
+
+
+def test_a_longer_story_that_is_loaded_below_is_left_out(story):
+    following = f"<article><h1>Ferry timetable changes</h1><div>{f'<p>{PROSE}</p>' * 30}</div></article>"
+    assert story.read(after=following).text == story.text
+
+
+def test_a_comments_button_above_the_text_does_not_end_the_story(story):
+    assert story.read(top="<h4>3 comments</h4>").text == story.text
+
+
+def test_paragraphs_folded_behind_read_more_are_kept(story):
+    assert story.read(f'{story.p(0, 5)}<div class="article-read-more">{story.p(5)}</div>').text == story.text
+
+
+@pytest.mark.parametrize("lead", ['<p class="lead">{}</p>', "<div><p>{}</p></div>"])
+def test_a_lead_that_stands_apart_is_kept(story, lead):
+    top = lead.format(story.paragraphs[0])
+    assert story.read(main=f"<h1>{story.title}</h1><div>{top}<div>{story.p(1)}</div></div>").text == story.text

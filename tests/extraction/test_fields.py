@@ -32,12 +32,24 @@ def test_a_dash_inside_a_headline_stays(story):
     assert story.read(main=story.p(), head=f"<title>{title} - Bugle</title>").title == title
 
 
-def test_the_shown_headline_stands_unless_three_declared_titles_outvote_it(story):
-    other = "What dredging means for your mooring"
-    two = f"<title>{other}</title>" + meta("og:title", other)
-    assert story.read(head=two).title == story.title
-    assert story.read(head=two + meta("twitter:title", other)).title == other
-    assert story.read(head=two + meta("twitter:title", other), ld={"headline": story.title}).title == story.title
+def test_the_shown_headline_stands_unless_another_wording_has_more_backing(story):
+    other = "What dredging the harbor channel means for your mooring"
+    assert story.read(head=meta("og:title", other)).title == story.title
+    assert story.read(head=f"<title>{other}</title>").title == story.title
+    assert story.read(head=f"<title>{other}</title>" + meta("og:title", other)).title == other
+    assert story.read(head=meta("og:title", other), ld={"headline": other}).title == other
+
+
+@pytest.mark.parametrize("declared", ["Your source for local news", "Harbor board votes to dredge..."])
+def test_a_slogan_or_a_cut_title_never_replaces_the_headline(story, declared):
+    assert story.read(head=f"<title>{declared}</title>" + meta("og:title", declared)).title == story.title
+
+
+def test_a_live_blog_keeps_its_opening_when_it_declares_the_title_of_a_post(story):
+    latest = "Contractor named for the work"
+    posts = f"<div><h3>{latest}</h3>{story.p(3)}</div>"
+    article = story.read(story.p(0, 3) + posts, head=f"<title>{latest}</title>")
+    assert (article.title, article.text.split("\n")[0]) == (story.title, story.paragraphs[0])
 
 
 @pytest.mark.parametrize(
@@ -60,6 +72,17 @@ def test_the_shown_headline_stands_unless_three_declared_titles_outvote_it(story
         ('<div class="byline">Dana Reyes, senior reporter</div>', ["Dana Reyes"]),
         ('<a rel="author" href="/a">Dana Reyes</a> <a rel="author" href="/b">Sam Poe</a>', ["Dana Reyes", "Sam Poe"]),
         ('<span itemprop="author"><meta itemprop="name" content="Dana Reyes"></span>', ["Dana Reyes"]),
+        ("<div><span>By</span><a href='/a'>Dana Reyes</a></div>", ["Dana Reyes"]),
+        ("<div>By <a href='/a'>Dana Reyes</a><a href='/t'>@dreyes</a></div>", ["Dana Reyes"]),
+        ("<div>By <b>Dana Reyes</b> <i>Dana Reyes</i></div>", ["Dana Reyes"]),
+        ("<div>By Dana Reyes, Harbor State Reflector</div>", ["Dana Reyes"]),
+        ("<div>By Bugle wire services</div>", ["Bugle wire services"]),
+        ('<div class="byline">Monday March 2, 2026 7:45 am PST by Dana Reyes</div>', ["Dana Reyes"]),
+        ('<div><a href="/people/dr">Dana Reyes</a>,<a href="/people/sp">Sam Poe</a></div>', ["Dana Reyes", "Sam Poe"]),
+        (
+            '<div>By Dana Reyes</div><div itemprop="author"><meta itemprop="name" content="Sam Poe"></div>',
+            ["Dana Reyes"],
+        ),
         ('<div class="byline">Sat, 20 Dec, 2025</div>', []),
         ("<div>By admin</div>", []),
         ("<figure><figcaption>Photo by Kim Lens</figcaption></figure>", []),

@@ -46,6 +46,13 @@ def test_an_entry_with_no_text(story):
     assert (article.published, article.date_source) == (None, None)
 
 
+def test_the_time_of_the_last_change_is_not_the_time_of_publishing(story):
+    moment = datetime(2026, 3, 3, tzinfo=UTC)
+    article = from_feed(Link(story.url, story.title, moment, moment, only_modified=True))
+    assert (article.published, article.date_source, article.date_precision) == (None, None, None)
+    assert article.modified == moment
+
+
 def test_content_past_a_limit_leaves_the_headline(story):
     article = from_feed(Link(story.url, story.title, content="<div>" * 50_000))
     assert (article.title, article.text, article.partial) == (story.title, None, True)

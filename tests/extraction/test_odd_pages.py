@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -20,6 +22,13 @@ def test_a_broken_json_ld_block_costs_only_itself(story, block):
 @pytest.mark.parametrize("form", ["//<![CDATA[\n%s\n//]]>", "<!-- by a plugin -->%s", "[%s,]", "%s;"])
 def test_json_ld_as_sites_write_it(story, form):
     assert story.read(ld=form % '{"@type": "NewsArticle", "author": "Dana Reyes"}').authors == ["Dana Reyes"]
+
+
+def test_sound_json_ld_does_not_wait_for_extruct_to_load(story):
+    script = "import sys, newsfinder; print(newsfinder.extract(*sys.argv[1:]).authors, 'extruct' in sys.modules)"
+    html = story.html(ld={"author": "Dana Reyes"})
+    run = subprocess.run([sys.executable, "-c", script, html, story.url], capture_output=True, text=True, check=True)
+    assert run.stdout == "['Dana Reyes'] False\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])

@@ -112,3 +112,19 @@ def test_any_link_has_a_rank_that_its_parts_explain(url, text):
 @given(st.sampled_from((STORIES + OTHERS).split()), st.from_regex(r"https?://[a-z0-9-]{1,30}\.org", fullmatch=True))
 def test_the_host_and_the_fragment_do_not_count(path, site):
     assert rank_url(f"{site}{path}#top") == rank_url(SITE + path)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_story"),
+    [
+        ("/article.php?cat=local&id=4417", "", True),
+        ("/news/board-votes-to-dredge-the-channel/?s=09", "", True),
+        ("/local/board-votes-to-dredge/ar-AB1cd2e", "", True),
+        ("/news.php?cat=local", "", False),
+        ("/job/1330862/night-porter-wanted/", "Night porter wanted, good pay and hours", False),
+        ("/news/the-bugle-editors-list-893846", "Contact", False),
+        ("/news/barge-arrives-at-last-893846", "Video", True),
+    ],
+)
+def test_stories_and_other_pages_that_look_alike(path, text, is_story):
+    assert (rank_url(f"https://bugle.test{path}", text) >= 0.5) is is_story

@@ -108,6 +108,7 @@ def test_dates():
     assert one("<pubDate>1970-01-01</pubDate><dc:date>2026-03-04T12:00Z</dc:date>").published == NOON
     changed = one("<atom:updated>2026-03-04T12:00Z</atom:updated>")
     assert changed.published == changed.modified == NOON
+    assert (changed.only_modified, day.only_modified) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -188,14 +189,22 @@ def test_junk_before_the_feed_is_passed_over():
 @pytest.mark.parametrize(
     ("declared", "real", "title"),
     [
-        *((declared, "utf-8", "Café’s año") for declared in ("utf-8", "iso-8859-1", "utf-16", "nonsense")),
-        *(("utf-8", real, "Café’s año") for real in ("cp1252", "utf-16", "utf-8-sig")),
+        *((declared, "utf-8", "Café’s año") for declared in ("utf-8", "utf-16", "nonsense")),
+        *(("utf-8", real, "Café’s año") for real in ("utf-16", "utf-8-sig")),
+        ("iso-8859-1", "cp1252", "Café’s año"),
+        ("euc-kr", "euc-kr", "의회"),
         ("windows-1251", "cp1251", "Совет отложил голосование"),
     ],
 )
 def test_encodings(declared, real, title):
     document = f'<?xml version="1.0" encoding="{declared}"?>' + rss(f"<title>{title}</title>")
     assert parse_feed(document.encode(real), URL)[0].title == title
+
+
+def test_a_character_cut_in_half_costs_only_itself():
+    document = '<?xml version="1.0" encoding="UTF-8"?>' + rss("<title>Café’s año</title><description>#</description>")
+    link = parse_feed(document.encode().replace(b"#", "It’".encode()[:-1]), URL)[0]
+    assert (link.title, link.summary) == ("Café’s año", "It\ufffd")
 
 
 @pytest.mark.parametrize(
