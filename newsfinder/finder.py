@@ -24,7 +24,7 @@ def find(
 
     Takes every argument of `newsfinder crawl local`, such as `days=7`, `text=False` or `kinds=["obituary"]`, and
     Scrapy settings as a dict. The crawl runs in a child process, so this works any number of times, and in a notebook.
-    Leaving the loop early stops it. Raises InputError for a bad argument, and NewsfinderError if no station can be read.
+    Leaving the loop early stops it. Raises InputError for a bad argument, NewsfinderError if no station can be read.
     """
     centre = {"place": place, "lat": lat, "lon": lon}
     if any(value is not None for value in centre.values()):

@@ -115,7 +115,7 @@ class Article:
 
     @classmethod
     def from_line(cls, line: dict[str, Any]) -> Self:
-        dates = {
+        dates: dict[str, Any] = {
             name: datetime.fromisoformat(line[name]) for name in ("published", "modified", "fetched") if line[name]
         }
         return cls(**line | dates)

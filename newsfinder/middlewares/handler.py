@@ -15,9 +15,9 @@ class SharedTrust(BrowserLikePolicyForHTTPS):
 
     def __init__(self) -> None:
         os.environ.setdefault("SSL_CERT_FILE", certifi.where())  # pyOpenSSL finds no store on macOS or Windows
-        self._options = CertificateOptions(trustRoot=OpenSSLDefaultPaths(), fixBrokenPeers=True)
+        self._options = CertificateOptions(trustRoot=OpenSSLDefaultPaths(), fixBrokenPeers=True)  # type: ignore[arg-type]
 
-    def creatorForNetloc(self, hostname: bytes, port: int) -> ClientTLSOptions:
+    def creatorForNetloc(self, hostname: bytes, port: int) -> ClientTLSOptions:  # type: ignore[override]
         return ClientTLSOptions(self._options._makeTLSConnection, hostname.decode("ascii"))
 
 

@@ -105,7 +105,7 @@ class Store:
 
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         cursor = self.connection.cursor()
-        cursor.row_factory = sqlite3.Row  # type: ignore[assignment]
+        cursor.row_factory = sqlite3.Row
         with self._explained():
             return cursor.execute(sql, parameters)
 

@@ -9,7 +9,10 @@ from newsfinder.parse.listing import is_empty_shell
 from newsfinder.parse.page import Page
 from newsfinder.store import sites
 from newsfinder.urls import site_key
+from tests.web.browsing import CHROMIUM
 from tests.website import cards, document
+
+needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
 
 APP = """
 fetch("/api" + location.pathname, {method: "GET"}).then(reply => reply.json()).then(page => {
@@ -37,6 +40,7 @@ def as_app(site, stories, extra=""):
     return site
 
 
+@needs_chromium
 @ensureDeferred
 async def test_only_empty_pages_are_rendered_and_with_manners(website, crawl, store):
     site, plain = website(), website()
@@ -81,6 +85,7 @@ async def test_without_chromium_it_says_once_how_to_get_one(website, crawl, stor
     assert {sites.load(store, site_key(site.url)).status for site in apps} == {"ok"}
 
 
+@needs_chromium
 @ensureDeferred
 async def test_a_page_reaches_no_file_and_no_private_address(website, crawl, tmp_path):
     site, secret = website(), tmp_path / "secret.js"
@@ -121,6 +126,7 @@ async def test_a_page_reaches_no_file_and_no_private_address(website, crawl, tmp
                 receive()
 
 
+@needs_chromium
 @ensureDeferred
 async def test_late_content_and_a_script_that_moves_on(website, crawl, tmp_path):
     site = website()
@@ -132,6 +138,7 @@ async def test_late_content_and_a_script_that_moves_on(website, crawl, tmp_path)
     assert (await crawl(spider="download", urls=tmp_path / "urls.txt", render=True)).urls == site.urls([late, moved])
 
 
+@needs_chromium
 @ensureDeferred
 async def test_modules_and_data_from_other_hosts_are_read_only_where_those_allow_it(website, crawl):
     site, cdn, closed = website(), website(), website()
@@ -155,6 +162,7 @@ async def test_modules_and_data_from_other_hosts_are_read_only_where_those_allow
     assert "/was-read" not in site.asked
 
 
+@needs_chromium
 @ensureDeferred
 async def test_a_script_that_never_ends_costs_only_its_page(website, crawl, monkeypatch):
     monkeypatch.setattr(limits, "RENDER_SECONDS", 1)
@@ -165,6 +173,7 @@ async def test_a_script_that_never_ends_costs_only_its_page(website, crawl, monk
     assert {article.title: article.partial for article in result.articles} == {plain.title: False, stuck.title: True}
 
 
+@needs_chromium
 def test_explain_renders_on_request(website, cli):
     site = website()
     story = site.publish()
@@ -187,6 +196,7 @@ def test_a_shell_may_have_a_menu(body, is_shell):
     assert is_empty_shell(page) == is_shell
 
 
+@needs_chromium
 @ensureDeferred
 async def test_a_page_and_its_scripts_go_through_the_proxy(website, crawl, monkeypatch):
     proxy = website()
