@@ -13,13 +13,13 @@ SCORER = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "score.py"
 FLOORS = {
     "pages": {
         "text_f1": 0.975,
-        "title": 0.945,
+        "title": 0.96,
         "day": 0.96,
         "authors": 0.90,
         "articles_kept": 0.99,
         "others_refused": 0.97,
     },
-    "urls": {"homepages-2022": 0.96, "storysniffer-labeled": 0.95, "mizzou-2025": 0.99},
+    "urls": {"homepages-2022": 0.97, "storysniffer-labeled": 0.95, "mizzou-2025": 0.99},
     "feeds": {"right": 0.98},
     "sitemaps": {"right": 1.0},
 }

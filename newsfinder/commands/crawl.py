@@ -23,21 +23,23 @@ class Command(BaseCommand):
     crawls = True
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
+        from newsfinder.cli.options import add_crawl_options
         from newsfinder.options import ARGUMENTS
 
         parser.add_argument("spider", metavar="SPIDER", help="local, unless you need another")
         parser.add_argument("-a", dest="spargs", action="append", default=[], metavar="NAME=VALUE", help="an argument")
-        parser.add_argument("--processes", metavar="N", help="the same as -a processes=N")
+        add_crawl_options(parser, *ARGUMENTS, **dict.fromkeys(ARGUMENTS, argparse.SUPPRESS))
         add_output_options(parser)
         rows = (f"  {f'{name}={each.metavar or True}':<21}{each.help}" for name, each in ARGUMENTS.items())
-        parser.epilog = "\n".join(["arguments, each after -a:", *rows]).replace("=True", "=true")
+        heading = "arguments, as -a radius=10 or as --radius 10:"
+        parser.epilog = "\n".join([heading, *rows]).replace("=True", "=true")
 
     def execute(self, opts: argparse.Namespace) -> int:
         from newsfinder.cli.crawling import run_spider
+        from newsfinder.cli.options import crawl_arguments
 
         has_output = set_outputs(self.settings, opts)
-        processes = {} if opts.processes is None else {"processes": opts.processes}
-        status = run_spider(self, opts.spider, pairs("-a", opts.spargs) | processes)
+        status = run_spider(self, opts.spider, pairs("-a", opts.spargs) | crawl_arguments(opts))
         if not has_output and not status:
             say("They are in the store. Add -O news.jsonl to write them to a file, or use `newsfinder export`.")
         return status

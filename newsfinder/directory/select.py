@@ -15,7 +15,7 @@ from newsfinder.geo.distance import bounding_box, miles_between, parse_radius
 from newsfinder.geo.places import Place
 from newsfinder.items import NEWS_STATION_KINDS, Station
 from newsfinder.store import Store, stations
-from newsfinder.urls import host_key, typed_url
+from newsfinder.urls import typed_url
 
 logger = logging.getLogger(__name__)
 
@@ -87,11 +87,6 @@ def station_for(store: Store, url: str) -> Station:
 def is_listed(store: Store, url: str) -> bool:
     layers.load_shipped(store)
     return bool(stations.points_of(store, KeyFinder(store).of(outlet_key(typed_url(url)))))
-
-
-def users_hosts(store: Store) -> set[str]:
-    """The hosts, as `urls.host_key` gives them, of the stations that the user added or imported."""
-    return {host_key(station.url) for station in stations.of_layer(store, stations.Layer.USER)}
 
 
 class KeyFinder:

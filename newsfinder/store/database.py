@@ -69,7 +69,7 @@ class Store:
                 f"the store {self.path} was written by a newer newsfinder, and was left as it is. "
                 "Upgrade newsfinder, or set NEWSFINDER_HOME to another folder"
             )
-        if known - applied:
+        if known - applied or self.db.journal_mode != "wal":  # a restored backup may have lost the mode
             from filelock import FileLock
 
             # The switch to WAL does not wait for a busy file, so processes that start together take turns.

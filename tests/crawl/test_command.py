@@ -58,6 +58,8 @@ def test_scrapy_runs_it_in_the_checkout_and_a_formula_stays_text(website, tmp_pa
     [
         (["local", *CENTRE, "-a", "raduis=5"], "unknown argument raduis; did you mean radius?"),
         (["local", *CENTRE, "-a", "days=soon"], "'soon' is not a number of days"),
+        (["local", *CENTRE, "--days", "soon"], "'soon' is not a number of days"),
+        (["local", *CENTRE, "--raduis", "5"], "did you mean --radius?"),
         (["local", *CENTRE, "-a", "text"], "write it as -a NAME=VALUE"),
         (["local", *CENTRE, "-a", "lat=20", "-a", "lon=-100"], "Station 1"),
         (["local", *CENTRE, "-s", "DOWNLOAD_DELAY=fast"], "'fast' is not a number"),
