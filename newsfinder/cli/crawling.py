@@ -14,7 +14,7 @@ from newsfinder.cli.base import INTERRUPTED, BaseCommand, say
 from newsfinder.cli.progress import Tally
 from newsfinder.cluster.processes import Foreman, process_count
 from newsfinder.crawl.plan import Plan, make_plan
-from newsfinder.crawl.report import station_done
+from newsfinder.crawl.report import station_done, stations_added
 from newsfinder.errors import InputError, NewsfinderError, did_you_mean
 from newsfinder.options import CrawlOptions
 from newsfinder.spiders.base import FetchingSpider, StationSpider
@@ -47,12 +47,13 @@ def plan_for(spider: str, arguments: dict[str, str]) -> Plan:
 
 def run_plan(settings: Settings, spider: str, plan: Plan, tally: Tally) -> int:
     settings.setdict(plan.config.scrapy, priority="spider")
-    count = process_count(plan, settings)
+    count = 1 if plan.late else process_count(plan, settings)
     arguments = Foreman.arguments(settings, spider, count) if count > 1 else {}
     process = crawler_process(settings)
     crawler = process.create_crawler(Foreman if count > 1 else spider)
     crawler.signals.connect(tally.story, signals.item_scraped)
     crawler.signals.connect(tally.station, station_done)
+    crawler.signals.connect(tally.more, stations_added)
     process.crawl(crawler, plan=plan, **arguments)
     process.start()
     return _status(crawler) or int(tally.all_failed)

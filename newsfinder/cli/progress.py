@@ -51,9 +51,13 @@ class Tally:
         self.reports.append(report)
         self._show()
 
+    def more(self, count: int) -> None:
+        self.stations += count
+        self._show()
+
     def _show(self) -> None:
         if self._bar:
-            self._bar.update(self._task, completed=len(self.reports), stories=self.stories)
+            self._bar.update(self._task, total=self.stations, completed=len(self.reports), stories=self.stories)
 
     @property
     def all_failed(self) -> bool:

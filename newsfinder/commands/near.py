@@ -48,14 +48,14 @@ class Command(BaseCommand):
         now = clock.now()
         start, ask_all = options.window_start(now), opts.refresh or options.text or options.kinds != {"article"}
         with Store() as store:
-            plan = make_plan(store, "local", options, say)
+            plan = make_plan(store, "local", options, say, head_start=True)
             keys = [target.station.key for target in plan.targets]
             fresh = set() if ask_all else {key for key in keys if is_fresh(sites.load(store, key), start, now)}
             stale = [target for target in plan.targets if target.station.key not in fresh]
             headlines = Headlines(len(stale), opts.top, options.limit)
             headlines.add_stored(list(stories.select(store, replace(plan.query(start), station_keys=fresh))))
         status = 0
-        if stale:
+        if stale or plan.late:
             from newsfinder.cli.crawling import run_plan
 
             with headlines:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from newsfinder.config import index_sites, load_config, load_sites
 from newsfinder.config.rules import Config, SiteRules
 from newsfinder.directory.centre import find_centre
-from newsfinder.directory.select import select_stations, station_for
+from newsfinder.directory.select import before_download, select_stations, station_for
 from newsfinder.discovery.window import BEGINNING
 from newsfinder.errors import InputError
 from newsfinder.geo.places import Place
@@ -39,6 +40,7 @@ class Plan:
     centre: Place | None
     targets: list[Target]
     named_urls: list[str]  # the user's own addresses, whose hosts may be private
+    late: Callable[[], list[Target]] | None = None  # finds further targets, in a thread, while the first are visited
 
     def query(self, start: datetime) -> Query:
         """The stories that were asked for, whichever station they are of."""
@@ -56,8 +58,11 @@ class Plan:
         )
 
 
-def make_plan(store: Store, spider: str, options: CrawlOptions, say: Callable[[str], None]) -> Plan:
-    config, centre = load_config(options.config), None
+def make_plan(
+    store: Store, spider: str, options: CrawlOptions, say: Callable[[str], None], *, head_start: bool = False
+) -> Plan:
+    """With `head_start`, the plan does not wait for the public lists: their stations come `late`."""
+    config, centre, late = load_config(options.config), None, None
     if options.sites or spider == OWN_CRAWLERS:
         listed = load_sites(options.sites, config)
         sites = listed if spider == OWN_CRAWLERS else [replace(site, crawler=spider) for site in listed]
@@ -69,19 +74,30 @@ def make_plan(store: Store, spider: str, options: CrawlOptions, say: Callable[[s
         rules_for = index_sites(config).rules_for
         if options.has_centre:
             centre = find_centre(store, options.place, options.lat, options.lon)
-        stations = select_stations(
+        early = []
+        if head_start and centre and not options.stations:
+            early = before_download(store, centre, options.miles, options.station_kinds, say)
+        stations = early or select_stations(
             store, centre, options.miles, kinds=options.station_kinds, file=options.stations, report=say
         )
         targets = [Target(station, rules_for(station.url), (spider,)) for station in stations]
+        if early:
+            late = partial(_the_rest, spider, options, say, {station.key for station in early})
         if centre:
-            say(f"{centre.name}: {len(stations)} station{'s' * (len(stations) != 1)} within {options.miles:.3g} miles")
+            count = f"{len(stations)} station{'s' * (len(stations) != 1)}"
+            say(f"{centre.name}: {count} within {options.miles:.3g} miles{' so far' * bool(early)}")
     else:
         raise InputError('say where: place="Missoula, MT", or lat and lon, or else url, urls, sites or stations')
-    for warning in config.warnings:
+    for warning in () if late else config.warnings:  # the later plan gives them
         say(warning)
     named = [target.station.url for target in targets if target.named or options.stations]
     named += [station.url for station in every_point(store, users_only=True)] + users_sources(store)
-    return Plan(options, config, centre, targets, named)
+    return Plan(options, config, centre, targets, named, late)
+
+
+def _the_rest(spider: str, options: CrawlOptions, say: Callable[[str], None], planned: set[str]) -> list[Target]:
+    with Store() as store:
+        return [each for each in make_plan(store, spider, options, say).targets if each.station.key not in planned]
 
 
 def _station_at(store: Store, url: str) -> Station:

@@ -48,9 +48,9 @@ def load_shipped(store: Store, report: Report = _silent) -> None:
 
 def load_public(store: Store, report: Report) -> None:
     """Downloads and cleans the public lists on first need. After a failure, only once a growing pause has passed."""
-    if _due(stations.loaded(store, Layer.PUBLIC)):
+    if public_is_due(store):
         with _alone(store):
-            if _due(stations.loaded(store, Layer.PUBLIC)):  # unless another process has just done it
+            if public_is_due(store):  # unless another process has just done it
                 _refresh(store, report, again=False)
 
 
@@ -67,7 +67,8 @@ def _alone(store: Store) -> AbstractContextManager[object]:
     return FileLock(store.path.with_name("lists.lock"))
 
 
-def _due(last: Loaded) -> bool:
+def public_is_due(store: Store) -> bool:
+    last = stations.loaded(store, Layer.PUBLIC)
     # A new release may pin other files or clean them better.
     return last.version != __version__ or (last.retry_at is not None and last.retry_at <= clock.now())
 

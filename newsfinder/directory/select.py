@@ -64,6 +64,16 @@ def select_stations(
     return found
 
 
+def before_download(
+    store: Store, centre: Place, radius: float, kinds: frozenset[str] | None, report: Report
+) -> list[Station]:
+    """If the public lists are yet to be loaded, the stations in range that are known without them; else none."""
+    if not layers.public_is_due(store):
+        return []
+    layers.load_shipped(store, report)
+    return listed(store, centre, radius, kinds or NEWS_STATION_KINDS)
+
+
 def listed(store: Store, centre: Place | None, radius: float, kinds: frozenset[str]) -> list[Station]:
     """The stations in range, of the layers as they are loaded; there may be none."""
     if centre:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from datetime import datetime
 from time import monotonic
 from typing import Any
@@ -15,7 +15,7 @@ from newsfinder.crawl.context import Crawl
 from newsfinder.crawl.crawlers import CRAWLERS
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.plan import Plan, Target, make_plan
-from newsfinder.crawl.report import Report, station_done
+from newsfinder.crawl.report import Report, station_done, stations_added
 from newsfinder.crawl.visit import Visit
 from newsfinder.errors import NewsfinderError
 from newsfinder.middlewares.guard import guard
@@ -71,7 +71,9 @@ class StationSpider(FetchingSpider):
     async def work(self, store: Store, fetcher: Fetcher) -> None:
         crawl, start = self.open_crawl(store, fetcher), self.plan.options.window_start(clock.now())
         at_once = max(self.settings.getint("CONCURRENT_REQUESTS") // fetcher.pacing.at_once, 1)
-        targets, visits = list(reversed(self.plan.targets)), set[asyncio.Task[Report]]()
+        targets, visits = list(reversed(self.plan.targets)), set[asyncio.Task[object]]()
+        if self.plan.late:
+            visits.add(asyncio.create_task(self._add_late(crawl, self.plan.late, targets)))
         lag = 0.0
         try:
             while targets or visits:
@@ -92,8 +94,7 @@ class StationSpider(FetchingSpider):
 
     def open_crawl(self, store: Store, fetcher: Fetcher) -> Crawl:
         crawl = Crawl(self.plan, store, fetcher, self._submit, self.settings.getfloat("STATION_PATIENCE") or math.inf)
-        for target in self.plan.targets:
-            crawl.claims.setdefault(site_key(target.station.url), target.station.key)
+        _claim(crawl, self.plan.targets)
         for url in self.plan.named_urls:
             guard.allow(url)
         return crawl
@@ -103,7 +104,18 @@ class StationSpider(FetchingSpider):
         self.crawler.signals.send_catch_log(station_done, report=report)
         return report
 
+    async def _add_late(self, crawl: Crawl, find: Callable[[], list[Target]], waiting: list[Target]) -> None:
+        found = await asyncio.to_thread(find)
+        _claim(crawl, found)
+        waiting[:0] = reversed(found)
+        self.crawler.signals.send_catch_log(stations_added, count=len(found))
+
     async def _submit(self, item: object) -> None:
         assert self.crawler.engine
         await self.crawler.engine.scraper.start_itemproc_async(item, response=None)
         await asyncio.sleep(0)  # a long feed must not keep the other stations' replies waiting
+
+
+def _claim(crawl: Crawl, targets: list[Target]) -> None:
+    for target in targets:
+        crawl.claims.setdefault(site_key(target.station.url), target.station.key)

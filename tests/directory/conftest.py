@@ -54,7 +54,8 @@ def server():
 def shipped(tmp_path, monkeypatch):
     file = tmp_path / "shipped.csv"
     file.write_text(SHIPPED)
-    monkeypatch.setattr(paths, "shipped", lambda _: file)
+    real = paths.shipped
+    monkeypatch.setattr(paths, "shipped", lambda name: file if name == "data/stations.csv" else real(name))
     return file
 
 
