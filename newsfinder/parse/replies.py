@@ -9,14 +9,15 @@ from w3lib.html import get_meta_refresh
 LONGEST_WAIT = 7 * 86400
 _SMALL_PAGE = 4_000  # a page that only redirects
 _CHALLENGE_PAGE = 40_000
-_CHALLENGE = re.compile(
+_CHALLENGE_TITLE = re.compile(
     rb"<title>\s*(?:just a moment|attention required|access denied|access to this page has been denied|human "
     rb"verification|are you a (?:human|robot)|pardon our interruption|one moment, please|robot challenge|checking your "
     rb"browser|verifying (?:you are human|your browser)|security check)(?:\W*|\W+cloudflare)</title>"
-    rb"|window\._cf_chl_opt|captcha-delivery\.com/|id=\"px-captcha\"|/\.well-known/sgcaptcha/"
-    rb"|incapsula incident id|sucuri_cloudproxy_js",
-    re.IGNORECASE,
 )
+_CHALLENGE_MARKS = (
+    b"window._cf_chl_opt", b"captcha-delivery.com/", b'id="px-captcha"', b"/.well-known/sgcaptcha/",
+    b"incapsula incident id", b"sucuri_cloudproxy_js",
+)  # fmt: skip
 
 
 def retry_after(value: str | None, now: datetime) -> float | None:
@@ -35,7 +36,10 @@ def is_challenge(status: int, mitigation: str | None, body: bytes) -> bool:
     """A check for robots in place of the page. One with a plain refusal's status is reported as that status."""
     if mitigation == "challenge":
         return True
-    return status in (200, 202, 429, 503) and len(body) < _CHALLENGE_PAGE and bool(_CHALLENGE.search(body))
+    if status not in (200, 202, 429, 503) or len(body) >= _CHALLENGE_PAGE:
+        return False
+    lowered = body.lower()
+    return bool(_CHALLENGE_TITLE.search(lowered)) or any(mark in lowered for mark in _CHALLENGE_MARKS)
 
 
 def meta_refresh(body: bytes) -> str | None:
