@@ -1,6 +1,7 @@
 """The base of every command."""
 
 import argparse
+import io
 import os
 import re
 import sys
@@ -87,6 +88,8 @@ class BaseCommand(ABC):
             add_scrapy_options(parser)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # on Windows a pipe or a file would get the old code page
         try:
             if args:
                 raise InputError(self._not_understood(args[0]))

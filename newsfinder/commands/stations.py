@@ -1,5 +1,4 @@
 import argparse
-import io
 import sys
 from collections import Counter
 from pathlib import Path
@@ -87,8 +86,6 @@ class Command(BaseCommand):
             opts.place = " ".join(opts.words)
         if opts.action == "discover":
             return self._discover(opts)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
         with Store() as store:
             return _ACTIONS[opts.action](store, opts)
 

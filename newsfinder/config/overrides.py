@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import time
 from typing import Any
 
 from newsfinder.config import values
@@ -50,8 +49,8 @@ def gdelt_warnings(entries: Mapping[str, Entry]) -> list[str]:
 def _dates(base: DateFilter, entries: Mapping[str, Entry]) -> DateFilter:
     start, end, strict = map(entries.get, DATE_KEYS)
     dates = DateFilter(
-        start.read(lambda value: values.moment(value, time.min)) if start else base.start,
-        end.read(lambda value: values.moment(value, time.max)) if end else base.end,
+        start.read(lambda value: values.moment(value, last=False)) if start else base.start,
+        end.read(lambda value: values.moment(value, last=True)) if end else base.end,
         strict.read(values.boolean) if strict else base.strict,
     )
     if (given := end or start) and dates.start and dates.end and dates.end < dates.start:

@@ -7,12 +7,14 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, TypeVar
 
+from newsfinder import clock
 from newsfinder.config.rules import CRAWLERS
 from newsfinder.errors import InputError, did_you_mean
+from newsfinder.parse.periods import parse_period
 
 T = TypeVar("T")
 
@@ -150,17 +152,16 @@ def fallbacks(value: Any) -> dict[str, str | None]:
     return {crawler(name): None if is_none(to) else crawler(to) for name, to in pairs.items() if not is_gdelt(name)}
 
 
-def moment(value: Any, day_at: time) -> datetime | None:
-    """A bound of the date filter, in UTC unless it has an offset. A bare day stands for its `day_at`."""
+def moment(value: Any, *, last: bool) -> datetime | None:
+    """A bound of the date filter, in UTC unless it has an offset. A day stands for its first or `last` moment."""
     if is_none(value):
         return None
-    written = re.sub(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)", lambda d: f"{d[1]}-{d[2]:0>2}-{d[3]:0>2}", word(value))
-    with suppress(ValueError):
-        return datetime.combine(date.fromisoformat(written), day_at, UTC)
-    with suppress(ValueError):
-        found = datetime.fromisoformat(written)
-        return found if found.tzinfo else found.replace(tzinfo=UTC)
-    raise ValueError(f"{value!r} is not a date with the year first; write '2024-01-31', '2024-01-31 18:00:00' or None")
+    if not re.search(r"\d{4}", word(value)):
+        raise ValueError(f"{value!r} is not a date with a year; write '2024-01-31', '2024-01-31 18:00:00' or None")
+    period = parse_period(word(value), clock.now())
+    is_span = period.end - period.start >= timedelta(days=1)
+    found = period.end - timedelta.resolution if last and is_span else period.start
+    return found if found.tzinfo else found.replace(tzinfo=UTC)
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> ValueError:

@@ -126,7 +126,7 @@ def test_a_file_as_a_person_types_it(configured, encoding):
         ("[Heuristics]\npass_heuristics_condition = og_type or", "condition: expected the name"),
         ("[Heuristics]\npass_heuristics_condition = nowhere.test", "cannot import the heuristic nowhere.test"),
         ("[Heuristics]\nmin_headlines_for_linked_test = -1", "not a number of 0 or more"),
-        ("[DateFilter]\nstart_date = 01/02/2024", "start_date: '01/02/2024' is not a date"),
+        ("[DateFilter]\nstart_date = 01/02/2024", "start_date: '01/02/2024' could be January 2 or February 1"),
         ("[DateFilter]\nstart_date = 2024-02-01\nend_date = 2024-01-01", "is before start_date"),
         ("[Files]\nlocal_data_directory = %ful_domain(9).html", "did you mean %full_domain"),
         ("[Scrapy]\nDOWNLOAD_DELY = 2", "did you mean DOWNLOAD_DELAY"),
@@ -243,3 +243,8 @@ def test_finding_a_stations_rules(url, minimum):
         ]"""
     )
     assert index_sites(load_config()).rules_for(url).heuristics.min_headlines == minimum
+
+
+@pytest.mark.parametrize("typed", ["31/01/2024", "1/31/2024", "31.01.2024", "31 Jan 2024", "January 31, 2024"])
+def test_a_date_may_have_any_spelling_that_is_clear(site, typed):
+    assert site(start_date=typed, end_date=typed).dates == site(start_date="2024-01-31", end_date="2024-01-31").dates

@@ -85,3 +85,8 @@ def test_from_the_inbox_to_a_tag_in_the_shell(town, room, cli):
 def test_a_mistake_in_the_shell_is_one_line(cli):
     result = cli("tags", "remove", "wether")
     assert (result.returncode, result.stderr) == (2, "newsfinder: there is no tag 'wether'; did you mean weather?\n")
+
+
+def test_output_is_utf_8_whatever_the_locale(cli):
+    cli("tags", "add", "Cafés")
+    assert "Cafés" in cli("tags", "export", env={"PYTHONIOENCODING": "ascii"}).stdout
