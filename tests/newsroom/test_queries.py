@@ -210,7 +210,9 @@ def test_any_two_filters_give_what_both_give(town, room):
             )
 
 
-def test_within_a_publisher_a_word_that_is_everywhere_is_sought_in_headlines_and_summaries(town, monkeypatch):
+@pytest.mark.parametrize("handful", [0, 10])
+def test_within_a_publisher_a_word_that_is_everywhere_is_sought_in_headlines_and_summaries(town, monkeypatch, handful):
+    monkeypatch.setattr("newsfinder.store.search._HANDFUL", handful)
     monkeypatch.setattr("newsfinder.store.search._EVERYWHERE", 3)
     town.publish("Otter")
     town.publish("Text", text="An otter.")
