@@ -116,7 +116,7 @@ class Fetcher:
             except Unreachable as error:
                 failure = error
                 if error.timed_out:  # waiting again costs most, and helps least
-                    attempts = min(attempts, 2)
+                    attempts = min(attempts, 1 + patience.waits_twice)
             else:
                 if is_challenge(response.status, header(response, "cf-mitigated"), response.body):
                     raise Refused("a challenge page")

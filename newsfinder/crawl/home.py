@@ -33,6 +33,7 @@ async def open_home(visit: Visit) -> Listing:
 
 async def _fetch(visit: Visit) -> tuple[Page, bytes]:
     url = visit.station.url
+    visit.patience.waits_twice = not _other_form(visit, "no answer")  # else that form is the second try
     try:
         return await visit.get_page(url, is_story=False)
     except Unreachable as error:
@@ -43,6 +44,8 @@ async def _fetch(visit: Visit) -> tuple[Page, bytes]:
             return await visit.get_page(other, is_story=False)
         except Unreachable:
             raise error from None
+    finally:
+        visit.patience.waits_twice = True
 
 
 def _other_form(visit: Visit, reason: str) -> str | None:

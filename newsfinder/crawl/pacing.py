@@ -28,6 +28,7 @@ class Patience:
 
     def __init__(self, seconds: float = math.inf) -> None:
         self.deadline = monotonic() + seconds
+        self.waits_twice = True  # whether a request that timed out is tried again
 
     def extend(self, seconds: float) -> None:
         self.deadline += seconds

@@ -71,10 +71,6 @@ def due(store: Store, now: datetime) -> list[Watched]:
     return _select(store, "WHERE due_at <= ? ORDER BY due_at", to_epoch(now))
 
 
-def next_due(store: Store) -> datetime | None:
-    return from_epoch(store.execute("SELECT min(due_at) FROM watchlist").fetchone()[0])
-
-
 def make_due(store: Store, page_id: int, now: datetime) -> None:
     store.execute("UPDATE watchlist SET due_at = min(due_at, ?) WHERE id = ?", [to_epoch(now), page_id])
 

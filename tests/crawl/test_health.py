@@ -6,11 +6,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from pytest_twisted import ensureDeferred
 
-from newsfinder import clock
+from newsfinder import clock, paths
+from newsfinder.directory import layers
 from newsfinder.discovery import health
 from newsfinder.store import sites
 from newsfinder.urls import site_key
-from tests.website import document
+from tests.website import document, stations_file
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -137,3 +138,19 @@ def test_the_wait_grows_to_a_cap():
 )
 def test_the_address_after_a_redirect(listed, landed, address):
     assert health.address_after(listed, landed) == address
+
+
+@ensureDeferred
+async def test_a_silent_listed_site_is_asked_twice_in_all(website, crawl, monkeypatch, tmp_path):
+    proxy, released = website(), threading.Event()
+    proxy.reply = lambda _: released.wait(30)
+    monkeypatch.setattr(proxy.server.RequestHandlerClass, "do_CONNECT", lambda self: self.do_GET(), raising=False)
+    monkeypatch.setenv("http_proxy", proxy.origin)
+    monkeypatch.setenv("https_proxy", proxy.origin)
+    listed, shipped = stations_file(tmp_path / "shipped.csv", "https://harbor.example/"), paths.shipped
+    monkeypatch.setattr(paths, "shipped", lambda name: listed if name.endswith(".csv") else shipped(name))
+    monkeypatch.setattr(layers, "load_public", lambda *_: None)
+    result = await crawl(place="Seattle, WA", settings={"DOWNLOAD_TIMEOUT": 3})
+    released.set()
+    assert result.notes == ["dead (no answer)"]
+    assert proxy.asked == ["harbor.example:443", "http://harbor.example/robots.txt"]

@@ -135,7 +135,7 @@ def test_a_page_is_due_daily_and_sooner_after_a_failure(store, poll):
     waits = []
     for _ in range(8):
         watchlist.record_failure(store, page.id, NOW, "timed out")
-        waits.append((watchlist.next_due(store) - NOW) / HOUR)
+        waits.append((watchlist.pages(store)[0].due_at - NOW) / HOUR)
     assert waits == [0.5, 1, 2, 4, 8, 16, 24, 24]
 
 
