@@ -3,7 +3,7 @@
     python benchmarks/whole_job.py peers     newsfinder and its peers, one after the other
     python benchmarks/whole_job.py seeds     cold, headlines only and an hour later, on three seeds
     python benchmarks/whole_job.py scale     40 and 400 stations (add 4000 after `scale` for more)
-    python benchmarks/whole_job.py start     how soon the first line comes
+    python benchmarks/whole_job.py start     how soon the first line comes: the median of five seeds
 
 Run it with the project's Python, on a machine that does nothing else. Each part prints a Markdown table.
 """
@@ -106,23 +106,24 @@ def scale(args):
 
 def start(_):
     def seconds(options, *words):
-        said = simulate(options, [sys.executable, __file__, "first-line", "--", *words])["said"]
-        cold, *again = map(float, said.split())
-        return {"first run, s": cold, "next 5, median s": median(again)}
+        command = [sys.executable, __file__, "first-line", "--", *words]
+        runs = [simulate(f"{options} --seed {seed}", command)["said"].split() for seed in range(1, 6)]
+        cold, again = (median(map(float, column)) for column in zip(*runs, strict=True))
+        return {"new home, s": cold, "again, s": again}
 
     table(
-        ["first run, s", "next 5, median s"],
+        ["new home, s", "again, s"],
         [
             ("`--help`", seconds("", "--help")),
             ("`near`, 44 stations of a file", seconds("", "near", "Seattle, WA", "--stations", "{stations}")),
-            ("`near`, new home, the directory", seconds("--stations 0", "near", "Missoula, MT")),
+            ("`near`, the directory", seconds("--stations 0", "near", "Missoula, MT")),
         ],
     )
 
 
 def first_line(args):
-    """Inside the simulator: the seconds until a command's first line, six times over."""
-    for _ in range(6):
+    """Inside the simulator: the seconds until a command's first line, twice over."""
+    for _ in range(2):
         began = time.monotonic()
         with subprocess.Popen([*NEWSFINDER, *args.only], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as command:
             assert command.stdout.readline()

@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 # first stories would come late and healthy sites would seem slow.
 ALWAYS_AT_ONCE, RAMP = 12, 4
 TICK = MOST_LAG = 0.05  # seconds
+HEAD_START = 2  # seconds in which the first stations have the processor to themselves, before the late ones are sought
 
 
 class FetchingSpider(Spider):
@@ -105,6 +106,7 @@ class StationSpider(FetchingSpider):
         return report
 
     async def _add_late(self, crawl: Crawl, find: Callable[[], list[Target]], waiting: list[Target]) -> None:
+        await asyncio.sleep(HEAD_START)
         found = await asyncio.to_thread(find)
         _claim(crawl, found)
         waiting[:0] = reversed(found)
