@@ -16,10 +16,10 @@ from newsfinder.parse.kinds import kind_of_story
 from newsfinder.parse.language import language_of
 from newsfinder.parse.page import Page
 from newsfinder.parse.page_dates import find_modified, find_published
-from newsfinder.parse.paywall import ends_cut, read_paywall
+from newsfinder.parse.paywall import ends_cut
 from newsfinder.parse.syndication import is_syndicated
 from newsfinder.parse.text import plain
-from newsfinder.urls import clean_url, host_key
+from newsfinder.urls import clean_url, host_key, same_domain
 
 _WRITTEN_KINDS = ("article", "obituary", "sponsored")
 _SUMMARY_CHARS = 400
@@ -53,7 +53,7 @@ def read_article(
     site_names = [*page.site_names, *filter(None, [site_name])]
     title = without_site_name(page.headline.text, site_names)
     published = find_published(page, zone, now)
-    paywalled, partial = read_paywall(page.layout, metadata, page.body, page.headline.line)
+    paywalled, partial = page.paywall
     if not paywalled and len(text) < _WHOLE_STORY_CHARS and len(declared := _declared_text(page)) > 2 * len(text):
         text, partial = declared, ends_cut(declared)
     url, elsewhere = _addresses(page)
@@ -145,7 +145,7 @@ def _addresses(page: Page) -> tuple[str, str]:
     if not canonical or canonical == own or rank_url(canonical) < 0.5:
         return own, ""
     if host_key(canonical) != host_key(own):
-        same_site = host_key(canonical).split(".")[-2:] == host_key(own).split(".")[-2:]
+        same_site = same_domain(canonical, own)
         moved = urlsplit(canonical).path == urlsplit(own).path
         return own, "" if same_site or moved else canonical
     # Some sites give every "story.php?id=" page the same canonical address, without its query.

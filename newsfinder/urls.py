@@ -94,6 +94,11 @@ def host_key(url: str) -> str:
     return _host(urlsplit(url))
 
 
+def same_domain(one: str, other: str) -> bool:
+    """By the last two labels of their hosts, so any two under a suffix such as co.uk count as one."""
+    return host_key(one).split(".")[-2:] == host_key(other).split(".")[-2:]
+
+
 def site_key(url: str) -> str:
     """What names a station: "example.com", or "example.com/boston" on a shared host."""
     parts = urlsplit(url)

@@ -12,10 +12,9 @@ from newsfinder.parse.layout import HEADINGS, Line
 from newsfinder.parse.metadata import types_of
 from newsfinder.parse.page import Page
 from newsfinder.parse.page_dates import has_date, shows_date
-from newsfinder.parse.paywall import read_paywall
 from newsfinder.parse.roles import Role
 from newsfinder.parse.text import plain
-from newsfinder.urls import clean_url, host_key
+from newsfinder.urls import clean_url, same_domain
 
 _DECISIVE = -9  # more than all the marks of a story, which many templates put on every page
 _NUMBERED = re.compile(r"[=/-]\d{4}|id=\d", re.IGNORECASE)
@@ -91,14 +90,14 @@ def _is_event(page: Page) -> bool:
     events = (thing for thing in page.metadata.things if any(kind.endswith("event") for kind in types_of(thing)))
     if any(plain(str(event.get("name"))).casefold() == title for event in events):
         return True
-    start = page.headline.line.index if page.headline.line else 0
+    start = page.headline.start
     lines = page.layout.lines[start : page.body[-1].index + 6 if page.body else start + 20]
     short = (line for line in lines if len(line.text) < 30 and line.box.role < Role.FURNITURE)
     return not page.bylines and any(words.EVENT_LINE.fullmatch(line.text.lower()) for line in short)
 
 
 def _is_paywalled(page: Page) -> bool:
-    return read_paywall(page.layout, page.metadata, page.body, page.headline.line)[0]
+    return page.paywall[0]
 
 
 def _template_points(classes: set[str]) -> float:
@@ -111,7 +110,7 @@ def _headline_points(page: Page, prose: int) -> float:
     """Against a page with little text, where many links to stories follow the headline outside the furniture."""
     if prose >= 600:
         return 0
-    start = page.headline.line.index if page.headline.line else 0
+    start = page.headline.start
     links = (line for line in page.layout.lines[start : start + 100] if line.linked > 0.9 and len(line.text) > 30)
     found = [line for line in links if all(box.role < Role.FURNITURE for box in islice(line.box.lineage(), 6))]
     if len(found) < 8:
@@ -145,4 +144,4 @@ def _stays_on_site(link: Line, url: str) -> bool:
     """A guide to shops or events has a linked heading over each paragraph too, but its links lead elsewhere."""
     anchor = link.box.node.css_first("a[href]")
     target = anchor and clean_url(anchor.attributes["href"] or "", url)
-    return not target or host_key(target).split(".")[-2:] == host_key(url).split(".")[-2:]
+    return not target or same_domain(target, url)

@@ -23,6 +23,11 @@ class Headline:
     text: str
     line: Line | None  # where the page shows it
 
+    @property
+    def start(self) -> int:
+        """The number of its line, or of the page's first."""
+        return self.line.index if self.line else 0
+
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())

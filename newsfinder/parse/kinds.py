@@ -92,7 +92,7 @@ def _is_offer(page: "Page") -> bool:
     for_sale = metadata.has_type("product", "vehicle", "car") or metadata.tag("og:type").lower().startswith("product")
     if for_sale and not metadata.stories:
         return not page.bylines
-    start = page.headline.line.index if page.headline.line else 0
+    start = page.headline.start
     return any(
         len(line.text) < 30 and _TO_SELLER.fullmatch(line.text) for line in page.layout.lines[start : start + 30]
     )

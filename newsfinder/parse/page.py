@@ -13,6 +13,7 @@ from newsfinder.parse.kinds import kind_of_page
 from newsfinder.parse.layout import Box, Layout, Line, lay_out
 from newsfinder.parse.markup import parse_html
 from newsfinder.parse.metadata import Metadata
+from newsfinder.parse.paywall import read_paywall
 from newsfinder.parse.roles import Role
 
 _OTHER_STORIES = re.compile("related|popular|trending|recommend|recirc|most-?read|teaser", re.IGNORECASE)
@@ -60,6 +61,11 @@ class Page:
     @cached_property
     def kind(self) -> str:
         return kind_of_page(self)
+
+    @cached_property
+    def paywall(self) -> tuple[bool, bool]:
+        """Whether there is one, and whether the text is cut short."""
+        return read_paywall(self.layout, self.metadata, self.body, self.headline.line)
 
     @cached_property
     def bylines(self) -> list[list[str]]:
