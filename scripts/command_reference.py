@@ -20,7 +20,7 @@ COMMON = {"help", "set", "loglevel", "logfile", "nolog"}
 
 
 def cell(text):
-    return " ".join((text or "").replace("%%", "%").replace("|", "\\|").split())
+    return " ".join(text.replace("|", "\\|").split())
 
 
 def spelling(action):
@@ -31,13 +31,17 @@ def spelling(action):
     return flags if action.nargs == 0 else f"{flags} [{value}]" if action.nargs == "?" else f"{flags} {value}"
 
 
+def meaning(action):
+    return (action.help or "") % vars(action)  # as argparse fills in %(default)s
+
+
 def section(name, summary, parser, depth=2):
     yield f"\n{'#' * depth} {name}\n\n{cell(summary[0].upper() + summary[1:]).rstrip('.')}.\n"
     branches = [action for action in parser._actions if isinstance(action, argparse._SubParsersAction)]
     shown = [a for a in parser._actions if a not in branches and a.dest not in COMMON and a.help != argparse.SUPPRESS]
     if shown:
         yield "\n| Argument | Meaning |\n|---|---|\n"
-        yield from (f"| `{cell(spelling(action))}` | {cell(action.help)} |\n" for action in shown)
+        yield from (f"| `{cell(spelling(action))}` | {cell(meaning(action))} |\n" for action in shown)
     for branch in branches:
         for choice in branch._choices_actions:
             yield from section(f"{name} {choice.dest}", choice.help, branch.choices[choice.dest], 3)
