@@ -1,4 +1,4 @@
-"""The words and templates that give away a page that is no story. All are written by hand."""
+"""The words and templates that give away a page that is no story."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The words that news sites build their addresses from. All lists are written by hand."""
+"""The words that news sites build their addresses from."""
 
 
 def _words(text: str) -> frozenset[str]:
