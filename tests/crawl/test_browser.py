@@ -106,7 +106,6 @@ async def test_a_page_reaches_no_file_and_no_private_address(website, crawl, tmp
             "navigator.serviceWorker.register('/worker.js')",
             f"const peer = new RTCPeerConnection({{iceServers: [{{urls: 'stun:127.0.0.2:{udp.getsockname()[1]}'}}]}});"
             "peer.createDataChannel('x'); peer.setLocalDescription()",
-            f"setTimeout(() => location = 'http://{at}/', 300)",
             "fetch('/all-were-tried')",
         ]
         extra = (
@@ -118,7 +117,10 @@ async def test_a_page_reaches_no_file_and_no_private_address(website, crawl, tmp
         as_app(site, [story], extra)
         result = await crawl(spider="download", url=site.origin + story.path, render=True)
         assert result.urls == site.urls([story])
-        assert {"/away", "/all-were-tried"} <= set(site.asked)
+        # On a page of its own, as leaving would race with the story's loading.
+        site.routes["/leaving"] = running(f"fetch('/about-to-leave').then(() => location = 'http://{at}/')")
+        assert not (await crawl(spider="download", url=f"{site.origin}/leaving", render=True)).urls
+        assert {"/away", "/all-were-tried", "/about-to-leave"} <= set(site.asked)
         assert "/file-was-read" not in site.asked
         for listener, receive in ((tcp, tcp.accept), (udp, lambda: udp.recv(1))):
             listener.setblocking(False)
