@@ -132,7 +132,7 @@ class _View:
 
 def _ring_distances(radius: float) -> list[float]:
     """The radius, and up to three round distances well inside it."""
-    unit = 10.0 ** math.floor(math.log10(radius / 4))
+    unit = 10.0 ** math.floor(math.log10(radius / 3.5))
     step = next(unit * factor for factor in (1, 2, 2.5, 5, 10) if unit * factor >= radius / 3.5)
     return [step * n for n in (1, 2, 3) if step * n < 0.85 * radius] + [radius]
 

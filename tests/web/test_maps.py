@@ -54,3 +54,8 @@ def test_a_pin_at_the_radius_is_on_the_outer_ring_even_across_the_date_line():
 @pytest.mark.parametrize("radius", [1e-9, 1, 700, 1e9])
 def test_any_region_takes_few_tiles(latitude, radius):
     assert 1 <= maps.lay_out(latitude, -156.8, radius, [], "{z}/{x}/{y}", 600).tiles.count("url(") <= 25
+
+
+def test_every_radius_has_rings():
+    for radius in (n / 10 for n in (*range(1, 500), *range(500, 5000, 37))):
+        assert maps.lay_out(47.6, -122.3, radius, [], None, 600).rings[-1].miles == radius
