@@ -22,11 +22,11 @@ from pathlib import Path
 from random import Random
 
 from newsfinder import Article, Station, clock, paths
-from newsfinder.editorial.tagging import Taxonomy
 from newsfinder.geo.places import towns_near
 from newsfinder.newsroom import Newsroom, lists
 from newsfinder.newsroom.intake import Intake, publisher_of
-from newsfinder.store import Store, counters, feeds, spots, tags
+from newsfinder.newsroom.rules.tagging import Taxonomy
+from newsfinder.store import Store, counters, feeds, locations, tags
 from newsfinder.store.query import Query
 from newsfinder.urls import host_key
 
@@ -79,7 +79,7 @@ def build(room, count):
             publisher = publisher_of(store, station, now)
             towns = [publisher.place] * 12 + towns_near(station.latitude, station.longitude, 30)[:12]
             feed = feeds.ensure(store, f"{station.url.rstrip('/')}/feed/", publisher, now)
-            sources.append((publisher, feed.id, [spots.number(store, town) for town in towns]))
+            sources.append((publisher, feed.id, [locations.number(store, town) for town in towns]))
     rng.shuffle(sources)
     slugs = sorted(taxonomy.tags, key=lambda slug: slug not in ("crime", "sports", "schools", "weather"))
     source_weights, tag_weights, agency = zipf(len(sources), 8), zipf(len(slugs), 3), None

@@ -50,7 +50,7 @@ class Clock:
 def launch(folder):
     """In the daemon's process."""
     from newsfinder import clock
-    from newsfinder.cli.main import main
+    from newsfinder.commands.shared.main import main
     from newsfinder.daemon import loop
 
     shared = Clock(folder)

@@ -8,10 +8,10 @@ import time
 from statistics import median
 
 from newsfinder import stations_near
-from newsfinder.directory import layers
 from newsfinder.geo import towns
 from newsfinder.geo.places import look_up, towns_near
 from newsfinder.geo.timezones import zone_at
+from newsfinder.stations import layers
 from newsfinder.store import Store, stations
 
 

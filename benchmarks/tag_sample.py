@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from newsfinder import Newsroom, extract
-from newsfinder.editorial.tagging import Taxonomy
+from newsfinder.newsroom.rules.tagging import Taxonomy
 
 PAGES = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "pages"
 

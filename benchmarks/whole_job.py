@@ -22,7 +22,7 @@ from statistics import median
 from platformdirs import user_cache_path
 
 from newsfinder import settings
-from newsfinder.discovery.platforms import PLATFORMS
+from newsfinder.crawl.decisions.platforms import PLATFORMS
 
 ROOT = Path(__file__).resolve().parents[1]
 WEB = ROOT.parent / "shared" / "newsweb"

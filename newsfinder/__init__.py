@@ -7,13 +7,13 @@ from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.items import Article, Link, Sitemap, Station
 
 if TYPE_CHECKING:
-    from newsfinder.directory.select import stations_near
-    from newsfinder.extraction import extract
+    from newsfinder.extract.article import extract
+    from newsfinder.extract.feeds import parse_feed
+    from newsfinder.extract.sitemaps import parse_sitemap
     from newsfinder.finder import find
     from newsfinder.heuristics.url_rank import rank_url
     from newsfinder.newsroom import Newsroom
-    from newsfinder.parse.feeds import parse_feed
-    from newsfinder.parse.sitemaps import parse_sitemap
+    from newsfinder.stations.select import stations_near
 
 __version__ = "1.0.0"
 __all__ = [
@@ -32,15 +32,19 @@ __all__ = [
     "stations_near",
 ]
 
+# `newsfinder.extract` is the function. Python binds a package's name only at its first load, so load it and unbind it.
+import_module("newsfinder.extract")
+del globals()["extract"]
+
 # Loaded on first use, so that importing the package stays cheap.
 _MODULES = {
     "Newsroom": "newsroom",
-    "extract": "extraction",
+    "extract": "extract.article",
     "find": "finder",
-    "parse_feed": "parse.feeds",
-    "parse_sitemap": "parse.sitemaps",
+    "parse_feed": "extract.feeds",
+    "parse_sitemap": "extract.sitemaps",
     "rank_url": "heuristics.url_rank",
-    "stations_near": "directory.select",
+    "stations_near": "stations.select",
 }
 
 

@@ -1,3 +1,3 @@
-from newsfinder.cli.main import main
+from newsfinder.commands.shared.main import main
 
 main()

@@ -17,7 +17,9 @@ OUTPUT_FIELDS = (
     *("kind", "paywalled", "partial", "syndicated"),
     *("station", "station_url", "city", "state", "distance_miles", "found_by", "rank"),
     *("story", "tags", "place", "latitude", "longitude"),
+    *("categories", "removed", "places", "scope", "event"),
 )
+SCOPES = ("local", "state", "national", "international")
 
 
 @dataclass(slots=True)
@@ -101,9 +103,13 @@ class Article:
     place: str | None = None
     latitude: float | None = None
     longitude: float | None = None
+    categories: list[str] = field(default_factory=list)
+    removed: datetime | None = None
+    places: list[dict[str, Any]] = field(default_factory=list)
+    scope: str | None = None
+    event: str | None = None
     # Not part of a line of output.
     is_article: bool = True
-    categories: list[str] = field(default_factory=list)  # the feed's or the page's own
     page_title: str | None = None  # the <title> element
     feed_title: str | None = None
     html_path: str | None = None  # where the raw page was saved
@@ -115,7 +121,6 @@ class Article:
 
     @classmethod
     def from_line(cls, line: dict[str, Any]) -> Self:
-        dates: dict[str, Any] = {
-            name: datetime.fromisoformat(line[name]) for name in ("published", "modified", "fetched") if line[name]
-        }
+        dated = ("published", "modified", "fetched", "removed")
+        dates: dict[str, Any] = {name: datetime.fromisoformat(line[name]) for name in dated if line.get(name)}
         return cls(**line | dates)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from newsfinder import limits
-from newsfinder.discovery.window import BEGINNING
+from newsfinder.crawl.decisions.window import BEGINNING
 from newsfinder.errors import InputError, did_you_mean
 from newsfinder.geo.distance import parse_radius
 from newsfinder.items import STORY_KINDS
@@ -57,7 +57,7 @@ def _path(text: str) -> Path:
 
 
 def _station_kinds(text: str) -> frozenset[str]:
-    from newsfinder.directory.identity import parse_station_kinds
+    from newsfinder.stations.identity import parse_station_kinds
 
     return parse_station_kinds(text)
 

@@ -49,7 +49,7 @@ def section(name, summary, parser, depth=2):
 
 def page():
     parts = [INTRODUCTION]
-    for module in iter_modules(commands.__path__):
+    for module in (each for each in iter_modules(commands.__path__) if not each.ispkg):
         command, parser = import_module(f"newsfinder.commands.{module.name}").Command(), argparse.ArgumentParser()
         command.add_options(parser)
         parts += section(module.name, command.short_desc(), parser)

@@ -8,7 +8,7 @@ import pytest
 
 import newsfinder
 from newsfinder import limits, settings
-from newsfinder.cli.main import _command, _Parser
+from newsfinder.commands.shared.main import _command, _Parser
 from newsfinder.items import OUTPUT_FIELDS
 from newsfinder.options import ARGUMENTS
 from scripts import command_reference
@@ -26,7 +26,7 @@ def rows(page, heading):
 
 
 def names(page, heading):
-    return [name for row in rows(page, heading) for name in re.findall(r"`(\w+)[^`]*`", row[0])]
+    return [name for row in rows(page, heading) for name in re.findall(r"`([\w/]+)[^`]*`", row[0])]
 
 
 def test_the_commands_page_is_current():

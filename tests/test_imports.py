@@ -13,7 +13,6 @@ PACKAGE = Path(__file__).parents[1] / "newsfinder"
 LAYERS = [
     "__init__ __main__",
     "commands",
-    "cli",
     "web daemon cluster finder",
     "spiders",
     "pipelines",
@@ -21,19 +20,19 @@ LAYERS = [
     "middlewares",
     "publish options",
     "newsroom",
-    "directory extraction settings",
+    "stations extract/article settings",
     "store",
     "config",
-    "discovery editorial",
+    "crawl/decisions newsroom/rules",
     "heuristics",
-    "parse geo",
+    "extract geo",
     "userfiles",
     "items",
     "urls",
     "errors limits paths clock",
 ]
 LEVEL = {part: level for level, row in enumerate(LAYERS) for part in row.split()}
-MAY_USE_SCRAPY = {"commands", "cli", "daemon", "cluster", "spiders", "pipelines", "crawl", "middlewares"}
+MAY_USE_SCRAPY = {"commands", "daemon", "cluster", "spiders", "pipelines", "crawl", "middlewares"}
 
 
 def imports():
@@ -48,7 +47,9 @@ def imports():
 
 
 def part_of(name):
-    return name.partition("/")[0].removesuffix(".py")
+    """Of a file or a module: the folder or file that LAYERS names."""
+    path = name.removesuffix(".py").replace(".", "/").split("/")
+    return next(part for part in ("/".join(path[:2]), path[0]) if part in LEVEL)
 
 
 def test_imports_run_one_way():
@@ -56,9 +57,8 @@ def test_imports_run_one_way():
         (name, module)
         for name, module in imports()
         if module.startswith("newsfinder.")
-        and (target := module.split(".")[1]) != "__version__"
-        and LEVEL[target] < LEVEL[part_of(name)]
-        and (name, target) != ("cli/main.py", "commands")  # the program's entry lists them
+        and (target := module.partition(".")[2]) != "__version__"
+        and LEVEL[part_of(target)] < LEVEL[part_of(name)]
     ]
     assert upward == []
 
@@ -86,8 +86,13 @@ def test_nothing_heavy_is_loaded_before_it_is_needed(code):
     script = (
         "import atexit, sys\n"
         "atexit.register(lambda: print('loaded:', *sys.modules))\n"
-        f"from newsfinder.cli.main import main\n{code}"
+        f"from newsfinder.commands.shared.main import main\n{code}"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split("loaded:")[1]
     heavy = {"scrapy", "twisted", "flask", "geopy", "extruct", "playwright", "apprise", "rq", "boto3", "zipcodes"}
     assert heavy & set(loaded.split()) == set()
+
+
+def test_extract_stays_the_function_beside_the_package_of_that_name():
+    script = "import newsfinder.extract.page; from newsfinder import extract; assert extract is newsfinder.extract"
+    subprocess.run([sys.executable, "-c", f"{script}; assert extract('<h1>Hi</h1>', 'http://a.test/').url"], check=True)

@@ -17,14 +17,14 @@ from typing import Any
 
 from newsfinder import __version__, clock
 from newsfinder.cluster import luggage, wire
+from newsfinder.cluster.domain_locks import Outcome, Shipment
 from newsfinder.cluster.hand import Hand
 from newsfinder.cluster.helper import Helper, HelperSpider, Job, cancel
 from newsfinder.cluster.luggage import Find, Luggage
-from newsfinder.cluster.roster import Outcome, Shipment
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.items import Article, Station
 from newsfinder.newsroom.intake import Intake, Receipt
-from newsfinder.store import Store, travel
+from newsfinder.store import Store, station_state
 
 Event = dict[str, Any]
 
@@ -104,7 +104,7 @@ class Recorder(Intake):
     def __init__(self, store: Store, most_bytes: int) -> None:
         self.finds: defaultdict[str, list[Find]] = defaultdict(list)
         self.full = asyncio.Event()
-        self._known, self._room, self._gauge = travel.story_ids(store), most_bytes, zlib.compressobj(1)
+        self._known, self._room, self._gauge = station_state.story_ids(store), most_bytes, zlib.compressobj(1)
 
     def receive(
         self,

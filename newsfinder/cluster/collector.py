@@ -5,7 +5,7 @@ import asyncio
 from newsfinder import clock
 from newsfinder.cluster.luggage import Find, Parcel, put_parcel
 from newsfinder.newsroom.intake import Intake
-from newsfinder.store import Store, links, stories, travel
+from newsfinder.store import Store, links, station_state, stories
 from newsfinder.urls import url_key
 
 
@@ -28,7 +28,7 @@ class Collector:
         with self.store.write():
             put_parcel(self.store, key, parcel)
             for old_id, new_id in renamed.items():
-                travel.rename_story(self.store, key, old_id, new_id)
+                station_state.rename_story(self.store, key, old_id, new_id)
         return new
 
     def _stored_as(self, find: Find) -> str | None:

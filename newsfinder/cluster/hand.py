@@ -6,13 +6,13 @@ from collections import defaultdict
 from contextvars import ContextVar
 from time import monotonic
 
-from newsfinder.cluster.roster import PLATFORM, Outcome, Shipment, Task, lock_of
+from newsfinder.cluster.domain_locks import PLATFORM, Outcome, Shipment, Task, lock_of
 from newsfinder.crawl.context import Crawl
 from newsfinder.crawl.crawlers import CRAWLERS
+from newsfinder.crawl.decisions import platforms
 from newsfinder.crawl.output import Output
 from newsfinder.crawl.pacing import Budget
 from newsfinder.crawl.visit import Visit
-from newsfinder.discovery import platforms
 from newsfinder.errors import NewsfinderError
 from newsfinder.items import Article
 from newsfinder.store import links

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from newsfinder.cluster.roster import Task, lock_of
-from newsfinder.discovery.state import SiteState
-from newsfinder.discovery.window import BEGINNING
+from newsfinder.cluster.domain_locks import Task, lock_of
+from newsfinder.crawl.decisions.state import SiteState
+from newsfinder.crawl.decisions.window import BEGINNING
 from newsfinder.items import Article, Station
-from newsfinder.store import Store, manners, sites, travel
+from newsfinder.store import Store, politeness, sites, station_state
 from newsfinder.urls import host_key
 
 OLDER_LINKS = 500  # of a station, from before the window; its sources seldom still list more
@@ -29,15 +29,15 @@ class Parcel:
     """One station's. On the way back it holds only what has changed."""
 
     state: SiteState | None
-    links: list[travel.Row]
-    walks: list[travel.Walk] | None
+    links: list[station_state.Row]
+    walks: list[station_state.Walk] | None
     finds: list[Find] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class Luggage:
     parcels: dict[str, Parcel]  # by Station.key
-    robots: list[travel.Row]
+    robots: list[station_state.Row]
     holds: dict[str, float]
 
 
@@ -45,10 +45,10 @@ def gather(store: Store, tasks: Collection[Task], now: datetime) -> Luggage:
     locks, parcels = {lock for task in tasks for lock in task.locks}, {}
     for task in sorted(tasks, key=lambda task: task.start, reverse=True):  # a station's widest window counts
         key, since = task.target.station.key, None if task.start == BEGINNING else task.start
-        links = travel.links(store, key, since, OLDER_LINKS)
-        parcels[key] = Parcel(sites.load(store, key), links, travel.walks(store, key))
-    holds = {budget: seconds for budget, seconds in travel.holds(store, now).items() if lock_of(budget) in locks}
-    return Luggage(parcels, travel.robots(store, lambda origin: lock_of(host_key(origin)) in locks), holds)
+        links = station_state.links(store, key, since, OLDER_LINKS)
+        parcels[key] = Parcel(sites.load(store, key), links, station_state.walks(store, key))
+    holds = {budget: seconds for budget, seconds in station_state.holds(store, now).items() if lock_of(budget) in locks}
+    return Luggage(parcels, station_state.robots(store, lambda origin: lock_of(host_key(origin)) in locks), holds)
 
 
 def unpack(store: Store, luggage: Luggage, now: datetime) -> None:
@@ -66,30 +66,32 @@ def changes(store: Store, brought: Luggage, finds: dict[str, list[Find]], now: d
     """Out of a worker's store."""
     parcels = {}
     for key, old in brought.parcels.items():
-        state, walks = sites.load(store, key), travel.walks(store, key)
+        state, walks = sites.load(store, key), station_state.walks(store, key)
         was_saved = old.state is None or replace(state, sources=[]) != replace(old.state, sources=[])
-        links = _new_rows(travel.links(store, key), old.links)
+        links = _new_rows(station_state.links(store, key), old.links)
         parcels[key] = Parcel(state if was_saved else None, links, None if walks == old.walks else walks)
         parcels[key].finds = finds.get(key, [])
-    return Luggage(parcels, _new_rows(travel.robots(store, bool), brought.robots), travel.holds(store, now))
+    return Luggage(
+        parcels, _new_rows(station_state.robots(store, bool), brought.robots), station_state.holds(store, now)
+    )
 
 
-def _new_rows(rows: list[travel.Row], old: Iterable[travel.Row]) -> list[travel.Row]:
+def _new_rows(rows: list[station_state.Row], old: Iterable[station_state.Row]) -> list[station_state.Row]:
     known = set(map(tuple, old))
     return [row for row in rows if tuple(row) not in known]
 
 
 def put_parcel(store: Store, key: str, parcel: Parcel) -> None:
     with store.write():
-        travel.put_links(store, parcel.links)
+        station_state.put_links(store, parcel.links)
         if parcel.state:
             sites.save(store, parcel.state)
         if parcel.walks is not None:
-            travel.replace_walks(store, key, parcel.walks)
+            station_state.replace_walks(store, key, parcel.walks)
 
 
 def put_manners(store: Store, luggage: Luggage, now: datetime) -> None:
     with store.write():
-        travel.put_robots(store, luggage.robots)
+        station_state.put_robots(store, luggage.robots)
         for budget, seconds in luggage.holds.items():
-            manners.hold(store, budget, now + timedelta(seconds=seconds))
+            politeness.hold(store, budget, now + timedelta(seconds=seconds))

@@ -14,6 +14,7 @@ from scrapy import signals
 from scrapy.settings import BaseSettings, Settings
 
 from newsfinder import clock
+from newsfinder.cluster.domain_locks import Outcome, Roster, Task
 from newsfinder.cluster.hand import Hand
 from newsfinder.cluster.helper import (
     STOP_SECONDS,
@@ -24,7 +25,6 @@ from newsfinder.cluster.helper import (
     settings_to_pass,
     split_pipelines,
 )
-from newsfinder.cluster.roster import Outcome, Roster, Task
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.plan import Plan
 from newsfinder.crawl.report import station_done

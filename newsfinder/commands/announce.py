@@ -4,9 +4,9 @@ from getpass import getpass
 from typing import TYPE_CHECKING
 
 from newsfinder import __version__, clock
-from newsfinder.cli.base import BaseCommand, say
-from newsfinder.cli.curation import printable
-from newsfinder.cli.filters import add_filter_options, typed_filters
+from newsfinder.commands.shared.base import BaseCommand, say
+from newsfinder.commands.shared.curation import printable
+from newsfinder.commands.shared.filters import add_filter_options, typed_filters
 from newsfinder.errors import InputError
 from newsfinder.items import Article
 
@@ -100,7 +100,7 @@ def _asked_target() -> str:
 
 
 def _add(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.editorial.watching import parse_interval
+    from newsfinder.newsroom.rules.page_changes import parse_interval
     from newsfinder.publish import announce
     from newsfinder.store import announcements
 

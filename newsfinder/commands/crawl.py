@@ -1,7 +1,7 @@
 import argparse
 
-from newsfinder.cli.base import BaseCommand, pairs, say
-from newsfinder.cli.outputs import add_output_options, set_outputs
+from newsfinder.commands.shared.base import BaseCommand, pairs, say
+from newsfinder.commands.shared.outputs import add_output_options, set_outputs
 
 
 class Command(BaseCommand):
@@ -23,7 +23,7 @@ class Command(BaseCommand):
     crawls = True
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        from newsfinder.cli.options import add_crawl_options
+        from newsfinder.commands.shared.options import add_crawl_options
         from newsfinder.options import ARGUMENTS
 
         parser.add_argument("spider", metavar="SPIDER", help="local, unless you need another")
@@ -35,8 +35,8 @@ class Command(BaseCommand):
         parser.epilog = "\n".join([heading, *rows]).replace("=True", "=true")
 
     def execute(self, opts: argparse.Namespace) -> int:
-        from newsfinder.cli.crawling import run_spider
-        from newsfinder.cli.options import crawl_arguments
+        from newsfinder.commands.shared.crawling import run_spider
+        from newsfinder.commands.shared.options import crawl_arguments
 
         has_output = set_outputs(self.settings, opts)
         status = run_spider(self, opts.spider, pairs("-a", opts.spargs) | crawl_arguments(opts))

@@ -7,12 +7,12 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from newsfinder import clock
-from newsfinder.cli.base import BaseCommand
-from newsfinder.cli.cluster import add_fleet_options
+from newsfinder.commands.shared.base import BaseCommand
+from newsfinder.commands.shared.cluster import add_fleet_options
 from newsfinder.errors import InputError
 
 if TYPE_CHECKING:
-    from newsfinder.discovery.schedule import Bounds
+    from newsfinder.crawl.decisions.schedule import Bounds
 
 _UNITS = {
     1: "s sec secs second seconds",
@@ -39,7 +39,7 @@ class Command(BaseCommand):
     crawls = True
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        from newsfinder.cli.options import REGION, add_crawl_options
+        from newsfinder.commands.shared.options import REGION, add_crawl_options
 
         add_crawl_options(
             parser,
@@ -71,8 +71,8 @@ class Command(BaseCommand):
         return 0
 
     def _run(self, opts: argparse.Namespace) -> None:
-        from newsfinder.cli.daemon import run_daemon
-        from newsfinder.cli.options import crawl_arguments
+        from newsfinder.commands.shared.daemon import run_daemon
+        from newsfinder.commands.shared.options import crawl_arguments
         from newsfinder.options import CrawlOptions
 
         options, retention = CrawlOptions.parse(crawl_arguments(opts)), _duration("--retention", opts.retention)
@@ -83,7 +83,7 @@ class Command(BaseCommand):
                 raise InputError("--redis, --lambda, --batch and --invocations go with --dispatch")
             run_daemon(self.settings, options, _bounds(opts), retention)
             return
-        from newsfinder.cli.fleet_daemon import run_fleet_daemon
+        from newsfinder.commands.shared.fleet_daemon import run_fleet_daemon
 
         run_fleet_daemon(self.settings, options, _bounds(opts), retention, opts)
 
@@ -102,7 +102,7 @@ def _duration(option: str, text: str | None) -> timedelta | None:
 
 def _bounds(opts: argparse.Namespace) -> "Bounds":
     """A default gives way to the bound that is named."""
-    from newsfinder.discovery.schedule import CEILING, FLOOR, Bounds
+    from newsfinder.crawl.decisions.schedule import CEILING, FLOOR, Bounds
 
     floor, ceiling = _duration("--floor", opts.floor), _duration("--ceiling", opts.ceiling)
     if floor and ceiling and floor > ceiling:

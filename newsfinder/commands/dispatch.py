@@ -1,7 +1,7 @@
 import argparse
 
-from newsfinder.cli.base import BaseCommand, say
-from newsfinder.cli.cluster import add_fleet_options, check_fleet_options
+from newsfinder.commands.shared.base import BaseCommand, say
+from newsfinder.commands.shared.cluster import add_fleet_options, check_fleet_options
 
 
 class Command(BaseCommand):
@@ -18,7 +18,7 @@ class Command(BaseCommand):
     crawls = True
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        from newsfinder.cli.options import REGION, add_crawl_options
+        from newsfinder.commands.shared.options import REGION, add_crawl_options
 
         add_crawl_options(
             parser, *(*REGION, "everywhere", "url", "urls", "sites", "config", "days", "kinds", "text", "render")
@@ -26,8 +26,8 @@ class Command(BaseCommand):
         add_fleet_options(parser)
 
     def execute(self, opts: argparse.Namespace) -> int:
-        from newsfinder.cli.dispatching import dispatch
-        from newsfinder.cli.options import crawl_arguments
+        from newsfinder.commands.shared.dispatching import dispatch
+        from newsfinder.commands.shared.options import crawl_arguments
         from newsfinder.options import CrawlOptions
 
         check_fleet_options(opts)

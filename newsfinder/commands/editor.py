@@ -2,7 +2,7 @@ import argparse
 import sys
 from getpass import getpass
 
-from newsfinder.cli.base import BaseCommand, say
+from newsfinder.commands.shared.base import BaseCommand, say
 from newsfinder.errors import InputError
 
 

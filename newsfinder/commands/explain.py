@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsfinder.cli.base import BaseCommand, say
+from newsfinder.commands.shared.base import BaseCommand, say
 from newsfinder.errors import InputError
 
 if TYPE_CHECKING:
-    from newsfinder.parse.page import Page
+    from newsfinder.extract.page import Page
 
 _FILE_ENDINGS = (".html", ".htm", ".xhtml", ".shtml")
 _NO_ADDRESS = "https://unknown.invalid/"
@@ -35,10 +35,10 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON object, with the whole text")
 
     def execute(self, opts: argparse.Namespace) -> None:
-        from newsfinder.cli.explanation import explain, render
+        from newsfinder.commands.shared.explanation import explain, render
         from newsfinder.config import index_sites, load_config
-        from newsfinder.directory.select import station_for
-        from newsfinder.parse.listing import is_empty_shell
+        from newsfinder.extract.listing import is_empty_shell
+        from newsfinder.stations.select import station_for
         from newsfinder.store import Store
 
         config = load_config(opts.config)
@@ -55,7 +55,7 @@ class Command(BaseCommand):
         print(json.dumps(report, ensure_ascii=False, indent=2) if opts.json else render(report))
 
     def _page(self, given: str, url: str | None, renders: Callable[[str], bool]) -> "Page":
-        from newsfinder.parse.page import Page
+        from newsfinder.extract.page import Page
         from newsfinder.urls import typed_url
         from newsfinder.userfiles import read_bytes
 
@@ -64,7 +64,7 @@ class Command(BaseCommand):
         elif url:
             raise InputError(f"--url is the address of a saved file, but there is no file {given}")
         else:
-            from newsfinder.cli.crawling import fetch_one
+            from newsfinder.commands.shared.crawling import fetch_one
 
             body, address = fetch_one(self, typed_url(given), render=renders(typed_url(given)))
         try:

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from newsfinder import clock
-from newsfinder.cli.base import BaseCommand, say
-from newsfinder.cli.filters import add_filter_options, typed_filters
+from newsfinder.commands.shared.base import BaseCommand, say
+from newsfinder.commands.shared.filters import add_filter_options, typed_filters
 from newsfinder.errors import InputError, NewsfinderError, did_you_mean
 from newsfinder.items import OUTPUT_FIELDS
 
 if TYPE_CHECKING:
-    from newsfinder.editorial.records import Entry
+    from newsfinder.newsroom.rules.records import Entry
     from newsfinder.publish.export import Dates, Export
     from newsfinder.publish.formats import Writer
     from newsfinder.store import Store
@@ -111,8 +111,8 @@ def _fields(typed: str | None, format: str) -> list[str] | None:
 
 
 def _dates(opts: argparse.Namespace) -> "Dates":
+    from newsfinder.extract.periods import parse_period
     from newsfinder.options import ARGUMENTS
-    from newsfinder.parse.periods import parse_period
     from newsfinder.publish.export import Dates
 
     now, since, until, words = clock.now().astimezone(), None, None, []

@@ -3,14 +3,14 @@ from dataclasses import asdict
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
-from newsfinder.cli import curation
-from newsfinder.cli.base import say
-from newsfinder.cli.curation import FEED, PUBLISHER, STORY, CurationCommand, headline, show, user
+from newsfinder.commands.shared import curation
+from newsfinder.commands.shared.base import say
+from newsfinder.commands.shared.curation import FEED, PUBLISHER, STORY, CurationCommand, headline, show, user
 from newsfinder.errors import InputError
 
 if TYPE_CHECKING:
-    from newsfinder.editorial.records import Feed
     from newsfinder.newsroom import Newsroom
+    from newsfinder.newsroom.rules.records import Feed
 
 _POLICIES = "ACCEPT, ACCEPT_EVEN_WITHOUT_DATES, ACCEPT_IGNORING_DATE, SUGGEST or IGNORE"
 _CRAWL_FIRST = "There are none yet: a crawl, such as `newsfinder near PLACE`, finds them."

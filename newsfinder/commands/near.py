@@ -1,7 +1,7 @@
 import argparse
 from dataclasses import replace
 
-from newsfinder.cli.base import BaseCommand, pairs, say
+from newsfinder.commands.shared.base import BaseCommand, pairs, say
 from newsfinder.errors import InputError
 
 
@@ -18,7 +18,7 @@ class Command(BaseCommand):
     crawls = True
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        from newsfinder.cli.options import FILTERS, REGION, add_crawl_options
+        from newsfinder.commands.shared.options import FILTERS, REGION, add_crawl_options
 
         parser.add_argument("words", nargs="*", metavar="PLACE", help="a town, a ZIP code or any address")
         parser.add_argument("--top", type=int, default=30, metavar="N", help="how many headlines (default: 30)")
@@ -31,10 +31,10 @@ class Command(BaseCommand):
 
     def execute(self, opts: argparse.Namespace) -> int:
         from newsfinder import clock
-        from newsfinder.cli.headlines import Headlines
-        from newsfinder.cli.options import crawl_arguments
+        from newsfinder.commands.shared.headlines import Headlines
+        from newsfinder.commands.shared.options import crawl_arguments
+        from newsfinder.crawl.decisions.coverage import is_fresh
         from newsfinder.crawl.plan import make_plan
-        from newsfinder.discovery.coverage import is_fresh
         from newsfinder.options import CrawlOptions
         from newsfinder.publish.shares import configured_token
         from newsfinder.store import Store, sites, stories
@@ -56,7 +56,7 @@ class Command(BaseCommand):
             headlines.add_stored(list(stories.select(store, replace(plan.query(start), station_keys=fresh))))
         status = 0
         if stale or plan.late:
-            from newsfinder.cli.crawling import run_plan
+            from newsfinder.commands.shared.crawling import run_plan
 
             with headlines:
                 status = run_plan(self.settings, "local", replace(plan, targets=stale), headlines)

@@ -1,7 +1,7 @@
 import argparse
 
-from newsfinder.cli.base import BaseCommand
-from newsfinder.cli.outputs import add_output_options, set_outputs
+from newsfinder.commands.shared.base import BaseCommand
+from newsfinder.commands.shared.outputs import add_output_options, set_outputs
 
 
 class Command(BaseCommand):
@@ -16,7 +16,7 @@ class Command(BaseCommand):
     crawls = True
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        from newsfinder.cli.options import FILTERS, add_crawl_options
+        from newsfinder.commands.shared.options import FILTERS, add_crawl_options
 
         add_crawl_options(
             parser,
@@ -27,8 +27,8 @@ class Command(BaseCommand):
         add_output_options(parser)
 
     def execute(self, opts: argparse.Namespace) -> int:
-        from newsfinder.cli.crawling import run_spider
-        from newsfinder.cli.options import crawl_arguments
+        from newsfinder.commands.shared.crawling import run_spider
+        from newsfinder.commands.shared.options import crawl_arguments
         from newsfinder.crawl.plan import OWN_CRAWLERS
 
         set_outputs(self.settings, opts)

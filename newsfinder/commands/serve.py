@@ -2,7 +2,7 @@ import argparse
 from ipaddress import ip_address
 from pathlib import Path
 
-from newsfinder.cli.base import BaseCommand, say
+from newsfinder.commands.shared.base import BaseCommand, say
 from newsfinder.errors import InputError
 
 
@@ -58,11 +58,11 @@ class Command(BaseCommand):
     def execute(self, opts: argparse.Namespace) -> None:
         from zoneinfo import ZoneInfo
 
-        from newsfinder.directory.centre import find_centre
-        from newsfinder.directory.select import select_stations
         from newsfinder.geo.distance import parse_radius
         from newsfinder.geo.timezones import zone_at
         from newsfinder.options import DEFAULT_RADIUS
+        from newsfinder.stations.centre import find_centre
+        from newsfinder.stations.select import select_stations
         from newsfinder.store import Store, editors
         from newsfinder.web.region import Region
         from newsfinder.web.security import is_loopback

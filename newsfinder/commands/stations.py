@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from newsfinder import clock
-from newsfinder.cli.base import BaseCommand, add_scrapy_options, say
+from newsfinder.commands.shared.base import BaseCommand, add_scrapy_options, say
 from newsfinder.errors import InputError
 from newsfinder.items import STATION_KINDS
 
@@ -94,7 +94,7 @@ class Command(BaseCommand):
         arguments = {name: str(value) for name in names if (value := getattr(opts, name)) is not None}
         if opts.all == bool(_has_centre(opts) or opts.stations):
             raise InputError("give a place or --stations FILE, or else --all for the whole directory")
-        from newsfinder.cli.crawling import run_spider
+        from newsfinder.commands.shared.crawling import run_spider
 
         return run_spider(self, "discover", arguments | ({"everywhere": "true"} if opts.all else {}))
 
@@ -122,15 +122,15 @@ def _has_centre(opts: argparse.Namespace) -> bool:
 
 
 def _centre(store: "Store", opts: argparse.Namespace) -> "Place | None":
-    from newsfinder.directory.centre import find_centre
+    from newsfinder.stations.centre import find_centre
 
     return find_centre(store, opts.place, opts.lat, opts.lon) if _has_centre(opts) else None
 
 
 def _region(store: "Store", opts: argparse.Namespace, *, download: bool = True) -> list["Station"]:
-    from newsfinder.directory.identity import parse_station_kinds
-    from newsfinder.directory.select import select_stations
     from newsfinder.geo.distance import parse_radius
+    from newsfinder.stations.identity import parse_station_kinds
+    from newsfinder.stations.select import select_stations
 
     miles, kinds = parse_radius(opts.radius or 30), parse_station_kinds(opts.station_kinds)
     centre = _centre(store, opts)
@@ -147,7 +147,7 @@ def _count(number: int, noun: str) -> str:
 
 
 def _near(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.cli.station_lists import station_json, station_table
+    from newsfinder.commands.shared.station_lists import station_json, station_table
 
     if not _has_centre(opts):
         raise InputError('say where: newsfinder stations near "Missoula, MT", or --lat and --lon')
@@ -157,16 +157,16 @@ def _near(store: "Store", opts: argparse.Namespace) -> None:
 
 def _look_for(store: "Store", urls: list[str]) -> None:
     """Before a station is called unknown, the public lists get their chance."""
-    from newsfinder.directory import layers, select
+    from newsfinder.stations import layers, select
 
     if not all(select.is_listed(store, url) for url in urls):
         layers.load_public(store, say)
 
 
 def _add(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.cli.station_lists import town_of
-    from newsfinder.directory.editing import add_station
+    from newsfinder.commands.shared.station_lists import town_of
     from newsfinder.geo.coordinates import slip
+    from newsfinder.stations.editing import add_station
 
     place = _centre(store, opts)
     if not place:
@@ -182,7 +182,7 @@ def _add(store: "Store", opts: argparse.Namespace) -> None:
 
 
 def _remove(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.directory import editing
+    from newsfinder.stations import editing
 
     _look_for(store, opts.urls)
     with store.write():
@@ -192,7 +192,7 @@ def _remove(store: "Store", opts: argparse.Namespace) -> None:
 
 
 def _import(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.directory.importing import import_file
+    from newsfinder.stations.importing import import_file
 
     place = _centre(store, opts)
     done = import_file(store, opts.file, place, report=say)
@@ -207,7 +207,7 @@ def _import(store: "Store", opts: argparse.Namespace) -> None:
 
 
 def _export(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.directory.exporting import WRITERS
+    from newsfinder.stations.exporting import WRITERS
     from newsfinder.store import stations
     from newsfinder.userfiles import write_atomically
 
@@ -226,7 +226,7 @@ def _export(store: "Store", opts: argparse.Namespace) -> None:
 
 
 def _update(store: "Store", opts: argparse.Namespace) -> int:
-    from newsfinder.directory import layers
+    from newsfinder.stations import layers
 
     complete = layers.update(store, say)
     say(layers.CREDIT)
@@ -234,8 +234,8 @@ def _update(store: "Store", opts: argparse.Namespace) -> int:
 
 
 def _health(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.cli.station_lists import health_json, health_table
-    from newsfinder.directory.health import health, visited_stations
+    from newsfinder.commands.shared.station_lists import health_json, health_table
+    from newsfinder.stations.health import health, visited_stations
 
     chosen = _region(store, opts) if _has_centre(opts) or opts.stations or opts.radius else visited_stations(store)
     reports = health(store, chosen, clock.now())

@@ -2,9 +2,9 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from newsfinder.cli import curation
-from newsfinder.cli.base import say
-from newsfinder.cli.curation import CurationCommand, headline, printable, show, user
+from newsfinder.commands.shared import curation
+from newsfinder.commands.shared.base import say
+from newsfinder.commands.shared.curation import CurationCommand, headline, printable, show, user
 from newsfinder.errors import InputError
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from newsfinder import clock
-from newsfinder.cli.base import BaseCommand, add_scrapy_options, say
+from newsfinder.commands.shared.base import BaseCommand, add_scrapy_options, say
 from newsfinder.errors import InputError
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class Command(BaseCommand):
         return None
 
     def _check(self, store: "Store", opts: argparse.Namespace) -> int:
-        from newsfinder.cli.crawling import run_spider
+        from newsfinder.commands.shared.crawling import run_spider
         from newsfinder.store import watchlist
 
         started = clock.now()
@@ -99,7 +99,7 @@ class Command(BaseCommand):
 
 
 def _add(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.editorial.watching import parse_interval
+    from newsfinder.newsroom.rules.page_changes import parse_interval
     from newsfinder.store import watchlist
 
     every = None if opts.every is None else parse_interval(opts.every)

@@ -1,7 +1,7 @@
 import argparse
 
-from newsfinder.cli.base import BaseCommand, say
-from newsfinder.cli.cluster import add_redis_option, redis_url, require
+from newsfinder.commands.shared.base import BaseCommand, say
+from newsfinder.commands.shared.cluster import add_redis_option, redis_url, require
 
 
 class Command(BaseCommand):
@@ -18,8 +18,8 @@ class Command(BaseCommand):
 
     def execute(self, opts: argparse.Namespace) -> None:
         require("cluster")
-        from newsfinder.cli.crawling import allow_many_connections
         from newsfinder.cluster.worker import work
+        from newsfinder.commands.shared.crawling import allow_many_connections
 
         allow_many_connections()
         work(redis_url(opts), say)

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from newsfinder import clock
 from newsfinder.config.rules import CRAWLERS
 from newsfinder.errors import InputError, did_you_mean
-from newsfinder.parse.periods import parse_period
+from newsfinder.extract.periods import parse_period
 
 T = TypeVar("T")
 

@@ -1,7 +1,7 @@
 """A crawl in a child process, for callers that cannot give Twisted their main thread, or need it twice.
 
-The child is `python -m newsfinder.cli.child`. It reads its job from standard input as JSON, and writes one JSON event
-a line.
+The child is `python -m newsfinder.commands.shared.child`. It reads its job from standard input as JSON, and writes
+one JSON event a line.
 """
 
 import json
@@ -28,7 +28,7 @@ class BackgroundCrawl:
         self._stopped = False
         self._log = tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace")  # noqa: SIM115
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "newsfinder.cli.child"],
+            [sys.executable, "-P", "-m", "newsfinder.commands.shared.child"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from newsfinder.discovery.leads import Lead
-from newsfinder.discovery.novelty import Verdict
-from newsfinder.discovery.state import Source
+from newsfinder.crawl.decisions.leads import Lead
+from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.crawl.decisions.state import Source
+from newsfinder.extract.page import Page
 from newsfinder.items import Article
-from newsfinder.parse.page import Page
 
 if TYPE_CHECKING:
     from newsfinder.crawl.visit import Visit

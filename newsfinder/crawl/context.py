@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 from newsfinder import clock
+from newsfinder.crawl.decisions import health
+from newsfinder.crawl.decisions.state import SiteState
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.plan import Plan
-from newsfinder.discovery import health
-from newsfinder.discovery.state import SiteState
 from newsfinder.newsroom.intake import Intake
 from newsfinder.publish.raw_html import RawPages
 from newsfinder.store import Store, sites

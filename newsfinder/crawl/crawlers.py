@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from newsfinder.crawl.decisions import coverage
+from newsfinder.crawl.decisions.state import LISTINGS, SOURCE_KINDS
 from newsfinder.crawl.discover import Discovery
 from newsfinder.crawl.download import download
 from newsfinder.crawl.recursion import recursive, recursive_sitemap
 from newsfinder.crawl.survey import Survey
 from newsfinder.crawl.visit import Crawler, Visit
-from newsfinder.discovery import coverage
-from newsfinder.discovery.state import LISTINGS, SOURCE_KINDS
 
 
 async def by_sources(visit: Visit, kinds: tuple[str, ...], *, harvests: bool = True) -> None:

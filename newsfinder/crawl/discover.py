@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from newsfinder.crawl.decisions import coverage, platforms, social
+from newsfinder.crawl.decisions.candidates import Candidates, find_candidates
+from newsfinder.crawl.decisions.state import SOURCE_KINDS, Source
 from newsfinder.crawl.failures import (
     CutShort,
     Disallowed,
@@ -14,10 +17,7 @@ from newsfinder.crawl.failures import (
 )
 from newsfinder.crawl.home import open_home, recognise, root_of, settle_at
 from newsfinder.crawl.survey import Survey
-from newsfinder.discovery import coverage, platforms, social
-from newsfinder.discovery.candidates import Candidates, find_candidates
-from newsfinder.discovery.state import SOURCE_KINDS, Source
-from newsfinder.parse.listing import Listing
+from newsfinder.extract.listing import Listing
 from newsfinder.urls import clean_url, host_key
 
 

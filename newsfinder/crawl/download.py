@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from newsfinder.crawl.decisions.leads import STORY, Lead
+from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.failures import Unsuited
 from newsfinder.crawl.harvest import Harvest
 from newsfinder.crawl.visit import Visit
-from newsfinder.discovery.leads import STORY, Lead
-from newsfinder.discovery.state import Source
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Link
 from newsfinder.store import stories

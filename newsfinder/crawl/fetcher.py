@@ -20,13 +20,13 @@ from scrapy.exceptions import (
 from scrapy.http import Response
 
 from newsfinder import clock, limits
+from newsfinder.crawl.decisions import platforms
 from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, Refused, Unreachable
 from newsfinder.crawl.pacing import Budget, Pacing, Patience
 from newsfinder.crawl.rendering import Renderer
 from newsfinder.crawl.robots import Robots, Rules
-from newsfinder.discovery import platforms
+from newsfinder.extract.replies import is_challenge, meta_refresh, retry_after
 from newsfinder.middlewares.guard import guard
-from newsfinder.parse.replies import is_challenge, meta_refresh, retry_after
 from newsfinder.store import Store
 from newsfinder.urls import clean_url, host_key, origin_of
 

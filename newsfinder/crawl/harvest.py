@@ -7,14 +7,14 @@ from enum import Enum, auto
 
 from newsfinder import clock
 from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.decisions import health, novelty
+from newsfinder.crawl.decisions.leads import Lane, Lead, Reading
+from newsfinder.crawl.decisions.novelty import Seen, Verdict
+from newsfinder.crawl.decisions.state import LISTINGS, Source
 from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, NeedsBrowser, Refused, Unreachable
 from newsfinder.crawl.visit import Visit
-from newsfinder.discovery import health, novelty
-from newsfinder.discovery.leads import Lane, Lead, Reading
-from newsfinder.discovery.novelty import Seen, Verdict
-from newsfinder.discovery.state import LISTINGS, Source
-from newsfinder.extraction import from_feed
-from newsfinder.parse.kinds import kind_of_url
+from newsfinder.extract.article import from_feed
+from newsfinder.extract.kinds import kind_of_url
 from newsfinder.store import links
 from newsfinder.urls import url_key
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from newsfinder.crawl.decisions import health, platforms
+from newsfinder.crawl.decisions.leads import story_anchors
 from newsfinder.crawl.failures import Gone, Parked, SameSite, Unreachable
 from newsfinder.crawl.visit import Visit
-from newsfinder.discovery import health, platforms
-from newsfinder.discovery.leads import story_anchors
-from newsfinder.parse.listing import Listing, is_parked, read_listing
-from newsfinder.parse.page import Page
+from newsfinder.extract.listing import Listing, is_parked, read_listing
+from newsfinder.extract.page import Page
 from newsfinder.urls import origin_of, site_key
 
 FEW_STORIES = 8

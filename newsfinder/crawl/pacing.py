@@ -9,9 +9,9 @@ from datetime import timedelta
 from time import monotonic
 
 from newsfinder import clock
+from newsfinder.crawl.decisions.platforms import Platform
 from newsfinder.crawl.failures import CutShort
-from newsfinder.discovery.platforms import Platform
-from newsfinder.store import Store, manners
+from newsfinder.store import Store, politeness
 
 SHORT_WAIT = 30  # seconds of Retry-After that are waited out
 # A request may reach its site later than it left, and so crowd those after it. Only its answer shows that it has
@@ -89,7 +89,7 @@ class Pacing:
         """Goes on from another run or process: after its last request, and under the hold that it has stored."""
         budget = self.budget(name)
         budget.last_at, budget.last_page_at = max(budget.last_at, last_at), max(budget.last_page_at, last_at)
-        if until := manners.held_until(self.store, name):
+        if until := politeness.held_until(self.store, name):
             budget.held_until = monotonic() + (until - clock.now()).total_seconds()
 
     def join(self, site: Budget, platform: Platform | None) -> None:
@@ -104,7 +104,7 @@ class Pacing:
             if rate_limited and budget.held_until < monotonic():  # once for each hold, not for each refused request
                 budget.spacing = min(max(budget.spacing * 1.5, 0.25), 10)
             budget.held_until = max(budget.held_until, monotonic() + seconds)
-            manners.hold(self.store, budget.name, clock.now() + timedelta(seconds=seconds))
+            politeness.hold(self.store, budget.name, clock.now() + timedelta(seconds=seconds))
 
     def relax(self) -> None:
         """For a process that runs for months: takes back a step of what rate limits added, and forgets idle sites."""
@@ -153,4 +153,4 @@ class Pacing:
         if not is_robots:  # which is small and asked for once a day: the first page need not wait after it
             site.last_at = site.last_page_at = monotonic()
             if site.crawl_delay >= REMEMBERED_DELAY:
-                manners.hold(self.store, site.name, clock.now() + timedelta(seconds=site.crawl_delay))
+                politeness.hold(self.store, site.name, clock.now() + timedelta(seconds=site.crawl_delay))

@@ -7,13 +7,13 @@ from functools import partial
 
 from newsfinder.config import index_sites, load_config, load_sites
 from newsfinder.config.rules import Config, SiteRules
-from newsfinder.directory.centre import find_centre
-from newsfinder.directory.select import before_download, select_stations, station_for
-from newsfinder.discovery.window import BEGINNING
+from newsfinder.crawl.decisions.window import BEGINNING
 from newsfinder.errors import InputError
 from newsfinder.geo.places import Place
 from newsfinder.items import Station
 from newsfinder.options import CrawlOptions
+from newsfinder.stations.centre import find_centre
+from newsfinder.stations.select import before_download, select_stations, station_for
 from newsfinder.store import Store
 from newsfinder.store.query import Query
 from newsfinder.store.sites import users_sources

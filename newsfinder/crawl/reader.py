@@ -7,17 +7,17 @@ from time import monotonic
 
 from scrapy.http import Response
 
+from newsfinder.crawl.decisions import children, coverage, leads, social
+from newsfinder.crawl.decisions.leads import IsOwn, Reading
+from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.failures import CutShort, Disallowed, Gone, Unreachable
 from newsfinder.crawl.fetcher import header
 from newsfinder.crawl.home import listing_of
 from newsfinder.crawl.visit import Visit
-from newsfinder.discovery import children, coverage, leads, social
-from newsfinder.discovery.leads import IsOwn, Reading
-from newsfinder.discovery.state import Source
+from newsfinder.extract.feeds import NotAFeed, parse_feed
+from newsfinder.extract.listing import Listing
+from newsfinder.extract.sitemaps import NotASitemap, parse_sitemap
 from newsfinder.items import Link, Sitemap
-from newsfinder.parse.feeds import NotAFeed, parse_feed
-from newsfinder.parse.listing import Listing
-from newsfinder.parse.sitemaps import NotASitemap, parse_sitemap
 from newsfinder.urls import host_key, site_key, within
 
 logger = logging.getLogger(__name__)

@@ -7,21 +7,21 @@ from dataclasses import replace
 from zlib import crc32
 
 from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.decisions import trails
+from newsfinder.crawl.decisions.leads import Lead, story_anchors
+from newsfinder.crawl.decisions.novelty import Seen, Verdict
+from newsfinder.crawl.decisions.state import Source
+from newsfinder.crawl.decisions.trails import Step
 from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, NeedsBrowser, Unreachable, Unsuited
 from newsfinder.crawl.harvest import FAILURES_IN_A_ROW, Harvest, Outcome
 from newsfinder.crawl.home import listing_of, open_home, root_of
 from newsfinder.crawl.visit import Crawler, Visit
-from newsfinder.discovery import trails
-from newsfinder.discovery.leads import Lead, story_anchors
-from newsfinder.discovery.novelty import Seen, Verdict
-from newsfinder.discovery.state import Source
-from newsfinder.discovery.trails import Step
+from newsfinder.extract.kinds import kind_of_url
+from newsfinder.extract.listing import Listing
+from newsfinder.extract.page import Page
 from newsfinder.heuristics.page import Context, looks_like_article
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Link
-from newsfinder.parse.kinds import kind_of_url
-from newsfinder.parse.listing import Listing
-from newsfinder.parse.page import Page
 from newsfinder.store import links
 from newsfinder.store.frontier import Frontier
 from newsfinder.urls import clean_url, url_key, within

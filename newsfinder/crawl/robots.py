@@ -13,7 +13,7 @@ from scrapy.utils.datatypes import LocalCache
 
 from newsfinder import clock
 from newsfinder.crawl.failures import Gone, Refused, Unreachable
-from newsfinder.store import Store, manners
+from newsfinder.store import Store, politeness
 from newsfinder.urls import clean_url, host_key, origin_of
 
 KEPT_FOR = timedelta(days=1)
@@ -54,7 +54,7 @@ class Robots:
             return rules
 
     def _stored(self, origin: str) -> Rules | None:
-        stored = manners.robots(self.store, origin)
+        stored = politeness.robots(self.store, origin)
         return Rules(origin, Protego.parse(stored[0]), stored[1]) if stored else None
 
     async def _fetched(self, origin: str, download: Callable[[str], Awaitable[Response]]) -> Rules:
@@ -70,6 +70,6 @@ class Robots:
                 origins.append(origin_of(response.url))
         now = clock.now()
         for each in set(origins):
-            manners.save_robots(self.store, each, body, now)
+            politeness.save_robots(self.store, each, body, now)
         preferred = origins[-1] if host_key(origins[-1]) == host_key(origin) else origin
         return Rules(preferred, Protego.parse(body), now)

@@ -5,14 +5,14 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from newsfinder.crawl.decisions import coverage, leads
+from newsfinder.crawl.decisions.leads import Reading
+from newsfinder.crawl.decisions.state import LISTINGS, SOURCE_KINDS, Source
 from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, NeedsBrowser, Refused, Unreachable
 from newsfinder.crawl.harvest import Harvest
 from newsfinder.crawl.reader import Reader
 from newsfinder.crawl.visit import Visit
-from newsfinder.discovery import coverage, leads
-from newsfinder.discovery.leads import Reading
-from newsfinder.discovery.state import LISTINGS, SOURCE_KINDS, Source
-from newsfinder.parse.listing import Listing
+from newsfinder.extract.listing import Listing
 from newsfinder.urls import within
 
 OLDER_PAGES = 10  # of a list that is fresh to its end

@@ -13,6 +13,9 @@ from scrapy.http import Response, TextResponse
 
 from newsfinder import clock
 from newsfinder.crawl.context import Crawl
+from newsfinder.crawl.decisions import platforms
+from newsfinder.crawl.decisions.state import SOURCE_KINDS
+from newsfinder.crawl.decisions.window import Window
 from newsfinder.crawl.failures import (
     CutShort,
     Disallowed,
@@ -31,14 +34,11 @@ from newsfinder.crawl.pacing import Patience
 from newsfinder.crawl.plan import Target
 from newsfinder.crawl.rendering import Stuck
 from newsfinder.crawl.report import Report
-from newsfinder.discovery import platforms
-from newsfinder.discovery.state import SOURCE_KINDS
-from newsfinder.discovery.window import Window
 from newsfinder.errors import NewsfinderError
+from newsfinder.extract.listing import is_empty_shell
+from newsfinder.extract.page import Page
 from newsfinder.items import Link
 from newsfinder.middlewares.browser import NoBrowser
-from newsfinder.parse.listing import is_empty_shell
-from newsfinder.parse.page import Page
 from newsfinder.store import sites
 from newsfinder.urls import host_key, site_key, within
 

@@ -17,15 +17,15 @@ from scrapy.resolver import dnscache
 from newsfinder import clock
 from newsfinder.crawl.context import Crawl
 from newsfinder.crawl.crawlers import CRAWLERS
+from newsfinder.crawl.decisions.schedule import Bounds
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.pacing import Patience
 from newsfinder.crawl.plan import Plan
 from newsfinder.crawl.report import Report
 from newsfinder.crawl.visit import Visit
-from newsfinder.daemon import chores
-from newsfinder.daemon.agenda import Agenda, Poll
+from newsfinder.daemon import maintenance
+from newsfinder.daemon.jobs import Agenda, Poll
 from newsfinder.daemon.status import LATE_AFTER
-from newsfinder.discovery.schedule import Bounds
 from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.spiders.base import StationSpider
 from newsfinder.spiders.watch import poll_page
@@ -168,9 +168,9 @@ class Daemon(StationSpider):
         if self._time_for("plan", HOUR if self._input_marks() == self._inputs else 2 * TICK, now):
             self._chore("Reading the stations", self._replan)
         if announcements.every(self.store):
-            self._chore("Announcing", lambda: asyncio.to_thread(chores.announce, self._stopping))
+            self._chore("Announcing", lambda: asyncio.to_thread(maintenance.announce, self._stopping))
         if (retention := self.retention) and self._time_for("prune", DAY, now):
-            self._chore("Pruning", lambda: asyncio.to_thread(chores.prune, retention))
+            self._chore("Pruning", lambda: asyncio.to_thread(maintenance.prune, retention))
 
     def _chore(self, name: str, work: Callable[[], Awaitable[None]]) -> None:
         async def run() -> None:
@@ -181,12 +181,12 @@ class Daemon(StationSpider):
             self._chores[name] = self._spawn(run())
 
     def _input_marks(self) -> list[float]:
-        return [schedule.others_writes(self.store), *chores.file_times(self.plan)]
+        return [schedule.others_writes(self.store), *maintenance.file_times(self.plan)]
 
     async def _replan(self) -> None:
         self._inputs = self._input_marks()
         try:
-            plan = await asyncio.to_thread(chores.read_plan, self.plan.options, logger.debug)
+            plan = await asyncio.to_thread(maintenance.read_plan, self.plan.options, logger.debug)
         except InputError as error:
             if str(error) != self._plan_problem:
                 logger.warning("Going on with the stations as they were: %s", error)

@@ -4,16 +4,16 @@ import re
 from itertools import islice
 from urllib.parse import urlsplit
 
+from newsfinder.extract.dates import date_in_url
+from newsfinder.extract.headline import is_site_name
+from newsfinder.extract.layout import HEADINGS, Line
+from newsfinder.extract.metadata import types_of
+from newsfinder.extract.page import Page
+from newsfinder.extract.page_dates import has_date, shows_date
+from newsfinder.extract.roles import Role
+from newsfinder.extract.text import plain
 from newsfinder.heuristics import page_words as words
 from newsfinder.heuristics.url_rank import names_no_story
-from newsfinder.parse.dates import date_in_url
-from newsfinder.parse.headline import is_site_name
-from newsfinder.parse.layout import HEADINGS, Line
-from newsfinder.parse.metadata import types_of
-from newsfinder.parse.page import Page
-from newsfinder.parse.page_dates import has_date, shows_date
-from newsfinder.parse.roles import Role
-from newsfinder.parse.text import plain
 from newsfinder.urls import clean_url, same_domain
 
 _DECISIVE = -9  # more than all the marks of a story, which many templates put on every page

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from newsfinder.extract.page import Page
 from newsfinder.heuristics.evidence import weigh
 from newsfinder.heuristics.url_rank import rank_url
-from newsfinder.parse.page import Page
 from newsfinder.urls import clean_url, host_key
 
 _HEADINGS = "h1, h2, h3, h4, h5, h6"

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from newsfinder import limits
+from newsfinder.extract.dates import date_in_url
 from newsfinder.heuristics import url_words as words
-from newsfinder.parse.dates import date_in_url
 
 _PRIOR = -2.0
 _RULED_OUT = -12.0

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from newsfinder.heuristics.condition import Condition
 
 if TYPE_CHECKING:
+    from newsfinder.extract.page import Page
     from newsfinder.heuristics.page import Context
-    from newsfinder.parse.page import Page
 
 logger = logging.getLogger(__name__)
 

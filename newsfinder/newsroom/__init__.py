@@ -1,39 +1,20 @@
 """The editorial side of the store: what is accepted, how it is tagged, and where it happened."""
 
-from pathlib import Path
-from typing import Self
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from newsfinder.geo.places import Place
-from newsfinder.newsroom.feeds import FeedDesk
-from newsfinder.newsroom.filing import seed_tags
-from newsfinder.newsroom.lookup import NotFound
-from newsfinder.newsroom.publishers import PublisherDesk
-from newsfinder.newsroom.stories import StoryDesk
-from newsfinder.newsroom.tags import TagDesk
-from newsfinder.store import Store
+if TYPE_CHECKING:
+    from newsfinder.geo.places import Place
+    from newsfinder.newsroom.facade import Newsroom
+    from newsfinder.newsroom.lookup import NotFound
 
 __all__ = ["Newsroom", "NotFound", "Place"]
 
+# Loaded on first use, as the store imports `newsroom.rules` and these import the store.
+_MODULES = {"Newsroom": "newsroom.facade", "NotFound": "newsroom.lookup", "Place": "geo.places"}
 
-class Newsroom:
-    """Reads and curates the stored stories, through `stories`, `tags`, `publishers` and `feeds`.
 
-    `store` is the path of a store's file; without it, the one in NEWSFINDER_HOME is used. Serves one thread.
-    """
-
-    def __init__(self, store: Store | Path | str | None = None) -> None:
-        self.store = store if isinstance(store, Store) else Store(Path(store).expanduser() if store else None)
-        seed_tags(self.store)
-        self.stories = StoryDesk(self.store)
-        self.tags = TagDesk(self.store)
-        self.publishers = PublisherDesk(self.store)
-        self.feeds = FeedDesk(self.store)
-
-    def close(self) -> None:
-        self.store.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"newsfinder.{_MODULES[name]}"), name)

@@ -1,17 +1,17 @@
 """What editors do with feeds."""
 
 from newsfinder import clock
-from newsfinder.editorial.acceptance import Policy
-from newsfinder.editorial.records import DiscoveredFeed, Feed, Publisher
 from newsfinder.newsroom import lookup
-from newsfinder.newsroom.filing import Filing
+from newsfinder.newsroom.indexing import Indexer
 from newsfinder.newsroom.intake import publisher_of
+from newsfinder.newsroom.rules.acceptance import Policy
+from newsfinder.newsroom.rules.records import DiscoveredFeed, Feed, Publisher
 from newsfinder.newsroom.stories import reconsider, waiting
 from newsfinder.store import Store, counters, feeds, publishers, sites
 from newsfinder.urls import typed_url
 
 
-class FeedDesk:
+class FeedManager:
     """A feed is named by its slug or its address."""
 
     def __init__(self, store: Store) -> None:
@@ -35,7 +35,7 @@ class FeedDesk:
 
     def _publisher_for(self, url: str) -> Publisher:
         """The station that it was found on, or the one on its host, who may be new to the newsroom."""
-        from newsfinder.directory.select import station_for
+        from newsfinder.stations.select import station_for
 
         store = self._store
         if key := next((source.station_key for source in self._sources(url)), None):
@@ -84,4 +84,4 @@ class FeedDesk:
             for source in self._sources(found.url):
                 sites.remove_source(store, source.station_key, source.url)
             feeds.remove(store, found)
-            Filing(store).file(numbers)
+            Indexer(store).file(numbers)

@@ -6,20 +6,20 @@ from datetime import datetime
 from sqlite3 import Row
 from typing import Any
 
-from newsfinder.editorial import geotagging, pictures, revisions
-from newsfinder.editorial.acceptance import Decision, Policy, decide
-from newsfinder.editorial.groups import Fingerprint, same_story
-from newsfinder.editorial.records import AUTOTAGGER, Entry, Feed, Publisher
-from newsfinder.editorial.tagging import Taxonomy, auto_taggings
 from newsfinder.items import Article, Station
-from newsfinder.newsroom.filing import Filing, seed_tags
+from newsfinder.newsroom.indexing import Indexer, seed_tags
+from newsfinder.newsroom.rules import geotagging, pictures, revisions
+from newsfinder.newsroom.rules.acceptance import Decision, Policy, decide
+from newsfinder.newsroom.rules.copies import Fingerprint, same_story
+from newsfinder.newsroom.rules.records import AUTOTAGGER, Entry, Feed, Publisher
+from newsfinder.newsroom.rules.tagging import Taxonomy, auto_taggings
 from newsfinder.store import (
     Store,
     counters,
     feeds,
-    likeness,
+    fingerprints,
+    locations,
     publishers,
-    spots,
     stories,
     story_rows,
     suppressions,
@@ -51,7 +51,7 @@ def publisher_of(store: Store, station: Station, now: datetime) -> Publisher:
     if changes:
         publishers.update(store, publisher, **changes)
         moved = replace(publisher, **changes).place != publisher.place
-        Filing(store).file(publishers.story_numbers(store, publisher.id) if moved else ())
+        Indexer(store).file(publishers.story_numbers(store, publisher.id) if moved else ())
     return replace(publisher, **changes) if changes else publisher
 
 
@@ -116,9 +116,9 @@ class Intake:
             **self._own_place(article, publisher),
             **story_rows.standing(self.store, decision, user, now),
         )
-        likeness.file_sentences(self.store, seq, fingerprint.landmarks)
+        fingerprints.file_sentences(self.store, seq, fingerprint.landmarks)
         tags.apply(self.store, ("story", seq), auto_taggings(taxonomy.autotag(article)))
-        Filing(self.store, taxonomy).file([seq])
+        Indexer(self.store, taxonomy).file([seq])
         return seq
 
     def _update(
@@ -161,16 +161,16 @@ class Intake:
         if changes := {name: value for name, value in values.items() if value != row[name]}:
             story_rows.update(store, stored.seq, **changes)
         if changes or edited:
-            Filing(store, self.taxonomy()).file([stored.seq])
+            Indexer(store, self.taxonomy()).file([stored.seq])
         return "updated" if edited else "unchanged"
 
     def _after_edit(self, row: Row, old: Article, merged: Article, publisher: Publisher | None) -> dict[str, Any]:
         seq, group = row["seq"], row["story"]
         if merged.text != old.text:
             fingerprint = Fingerprint(merged)
-            if not likeness.has_copies(self.store, group, seq):
+            if not fingerprints.has_copies(self.store, group, seq):
                 group = self._group_of(fingerprint, publisher, seq) or group
-            likeness.file_sentences(self.store, seq, fingerprint.landmarks)
+            fingerprints.file_sentences(self.store, seq, fingerprint.landmarks)
         # Only what the edit changes, so that a tag which an editor took off does not come back.
         before, after = map(self.taxonomy().autotag, (old, merged))
         for slug in before.keys() - after.keys():
@@ -180,7 +180,7 @@ class Intake:
         return {"story": group, "picture": row["picture"] if same_picture else self._picture(merged, publisher, group)}
 
     def _group_of(self, fingerprint: Fingerprint, publisher: Publisher | None, seq: int | None = None) -> str | None:
-        for other in stories.numbered(self.store, likeness.sharing(self.store, fingerprint.hashes, seq), Query()):
+        for other in stories.numbered(self.store, fingerprints.sharing(self.store, fingerprint.hashes, seq), Query()):
             same_station = publisher is not None and other.publisher_slug == publisher.slug
             if same_story(fingerprint, Fingerprint(other.article), same_station=same_station):
                 return other.article.story
@@ -190,15 +190,15 @@ class Intake:
         if not article.image or not publisher:
             return None
         key = pictures.picture_key(article.image)
-        if not (known := likeness.picture(self.store, publisher.id, key)):
-            return likeness.add_picture(self.store, publisher.id, key, group, article.title)
+        if not (known := fingerprints.picture(self.store, publisher.id, key)):
+            return fingerprints.add_picture(self.store, publisher.id, key, group, article.title)
         if not known["stock"] and known["story"] not in (group, article.id):
-            likeness.use_picture(
+            fingerprints.use_picture(
                 self.store, known["id"], pictures.is_stock(known["title"], article.title, known["uses"] + 1)
             )
         return int(known["id"])
 
     def _own_place(self, article: Article, publisher: Publisher | None) -> dict[str, Any]:
         vote = geotagging.own_vote(article, publisher.place if publisher else None)
-        spot = spots.number(self.store, vote.place if vote else None)
+        spot = locations.number(self.store, vote.place if vote else None)
         return {"own_spot": spot, "own_spot_reason": vote and vote.explanation}

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 
-from newsfinder.editorial.acceptance import FURTHEST_AHEAD, LATE_FOR, LATE_OLDEST, MAIN_FEED_SIZE, as_listed
-from newsfinder.editorial.records import Entry
-from newsfinder.editorial.tagging import Taxonomy
 from newsfinder.errors import InputError
+from newsfinder.newsroom.rules.acceptance import FURTHEST_AHEAD, LATE_FOR, LATE_OLDEST, MAIN_FEED_SIZE, as_listed
+from newsfinder.newsroom.rules.records import Entry
+from newsfinder.newsroom.rules.tagging import Taxonomy
 from newsfinder.store import Store, stories, tags
 from newsfinder.store.query import Query
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Self
 
-from newsfinder.editorial.records import AUTOTAGGER, Entry, Feed, Publisher
 from newsfinder.errors import InputError
+from newsfinder.newsroom.rules.records import AUTOTAGGER, Entry, Feed, Publisher
 from newsfinder.store import Store, feeds, publishers, stories, suppressions
 from newsfinder.urls import site_key, story_id, typed_url, within
 

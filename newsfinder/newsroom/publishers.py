@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from newsfinder import clock
-from newsfinder.editorial.acceptance import Policy
-from newsfinder.editorial.records import Feed, Publisher
-from newsfinder.editorial.tagging import checked_place
 from newsfinder.geo.places import Place
 from newsfinder.items import Article
 from newsfinder.newsroom import lookup
-from newsfinder.newsroom.filing import Filing
+from newsfinder.newsroom.indexing import Indexer
 from newsfinder.newsroom.intake import publisher_of
+from newsfinder.newsroom.rules.acceptance import Policy
+from newsfinder.newsroom.rules.records import Feed, Publisher
+from newsfinder.newsroom.rules.tagging import checked_place
 from newsfinder.newsroom.stories import reconsider, waiting
 from newsfinder.store import Store, counters, publishers, story_rows
 from newsfinder.store import feeds as stored_feeds
@@ -26,7 +26,7 @@ class Gathering:
     feeds: list[Feed]
 
 
-class PublisherDesk:
+class PublisherManager:
     """A publisher is a station, and is named by its slug or its address."""
 
     def __init__(self, store: Store) -> None:
@@ -43,7 +43,7 @@ class PublisherDesk:
 
     def add(self, url: str, name: str | None = None, *, place: Place | None = None) -> Publisher:
         """Or renames or moves it. It enters the directory too, so that crawls of its region visit it."""
-        from newsfinder.directory.editing import add_station
+        from newsfinder.stations.editing import add_station
 
         with self._store.write():
             station = add_station(self._store, typed_url(url), place=place and checked_place(place), name=name)
@@ -63,7 +63,7 @@ class PublisherDesk:
             found = self.get(publisher)
             numbers = publishers.story_numbers(self._store, found.id)
             publishers.remove(self._store, found)
-            Filing(self._store).file(numbers)
+            Indexer(self._store).file(numbers)
 
     def gatherable(self, publisher: str) -> Gathering:
         """The stories and feeds on its host that are not its own, even if they are another publisher's."""
@@ -90,5 +90,5 @@ class PublisherDesk:
                 story_rows.update(store, seq, publisher=owner)
             for feed in taken:
                 stored_feeds.update(store, feed, publisher=owner)
-            Filing(store).file(numbers)
+            Indexer(store).file(numbers)
         return len(numbers) + len(taken)

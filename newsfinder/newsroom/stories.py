@@ -6,22 +6,22 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 
 from newsfinder import clock
-from newsfinder.editorial.acceptance import Decision, Policy, decide
-from newsfinder.editorial.records import Entry, PlaceVote, Suppression, Tagging, TagVote
-from newsfinder.editorial.tagging import checked_place
 from newsfinder.errors import InputError
 from newsfinder.geo.places import Place
 from newsfinder.items import Article
 from newsfinder.newsroom import lists, lookup
-from newsfinder.newsroom.filing import Filing
+from newsfinder.newsroom.indexing import Indexer
 from newsfinder.newsroom.intake import ACCEPTED_BY, Intake
+from newsfinder.newsroom.rules.acceptance import Decision, Policy, decide
+from newsfinder.newsroom.rules.records import Entry, PlaceVote, Suppression, Tagging, TagVote
+from newsfinder.newsroom.rules.tagging import checked_place
 from newsfinder.store import (
     Store,
     counters,
     feeds,
+    locations,
     publishers,
     selection,
-    spots,
     stories,
     story_rows,
     suppressions,
@@ -58,7 +58,7 @@ def waiting(store: Store, **filters: Any) -> list[int]:
     return [seq for query in queries for seq in selection.numbers(store, query)]
 
 
-class StoryDesk:
+class StoryManager:
     """A story is named by its id or its address."""
 
     def __init__(self, store: Store) -> None:
@@ -77,7 +77,7 @@ class StoryDesk:
 
     def explain(self, story: str) -> Explanation:
         store, entry = self._store, lookup.entry(self._store, story)
-        tag_votes, place_votes = Filing(store).votes(story_rows.row(store, entry.seq))
+        tag_votes, place_votes = Indexer(store).votes(story_rows.row(store, entry.seq))
         own = tags.taggings(store, ("story", entry.seq))
         return Explanation(lists.dressed(store, [entry], Query())[0], tag_votes, place_votes, own)
 
@@ -179,6 +179,6 @@ class StoryDesk:
         """An editor's place comes before all others. None takes it off."""
         store = self._store
         with store.write():
-            seq, spot = lookup.entry(store, story).seq, spots.number(store, place and checked_place(place))
+            seq, spot = lookup.entry(store, story).seq, locations.number(store, place and checked_place(place))
             story_rows.update(store, seq, hand_spot=spot, hand_spot_by=lookup.editor(user))
-            Filing(store).file([seq])
+            Indexer(store).file([seq])

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from newsfinder.editorial.records import Tag
-from newsfinder.editorial.tagging import Taxonomy, checked_tag
 from newsfinder.errors import InputError, did_you_mean
 from newsfinder.geo.places import Place
+from newsfinder.newsroom.rules.records import Tag
+from newsfinder.newsroom.rules.tagging import Taxonomy, checked_tag
 from newsfinder.userfiles import read_hjson
 
 _KEYS = ("name", "parent", "hints", "description", "place", "latitude", "longitude")

@@ -6,20 +6,20 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from newsfinder.editorial.records import Tag, Tagging
-from newsfinder.editorial.tagging import Taxonomy, checked_tag
 from newsfinder.errors import InputError
 from newsfinder.geo.places import Place
 from newsfinder.items import Article
 from newsfinder.newsroom import lookup
-from newsfinder.newsroom.filing import Filing
+from newsfinder.newsroom.indexing import Indexer
+from newsfinder.newsroom.rules.records import Tag, Tagging
+from newsfinder.newsroom.rules.tagging import Taxonomy, checked_tag
 from newsfinder.store import Store, feeds, publishers, search, stories, tags
 from newsfinder.store.query import Query
 
 _EDITABLE = ("name", "parent", "hints", "place", "description")
 
 
-class TagDesk:
+class TagManager:
     """A tag is named by its slug. Every change reaches the stories' index tags before it returns."""
 
     def __init__(self, store: Store) -> None:
@@ -117,7 +117,7 @@ class TagDesk:
             tags.remove(store, slug)
         for tag in saved:
             tags.save(store, tag)
-        Filing(store, taxonomy).file(sorted(affected))
+        Indexer(store, taxonomy).file(sorted(affected))
 
     def _subject(self, story: str | None, publisher: str | None, feed: str | None) -> tags.Subject:
         if story and not (publisher or feed):
@@ -131,7 +131,7 @@ class TagDesk:
     def _refile(self, subject: tags.Subject) -> None:
         noun, number = subject
         owned = {"publisher": publishers.story_numbers, "feed": feeds.story_numbers}.get(noun)
-        Filing(self._store).file(owned(self._store, number) if owned else [number])
+        Indexer(self._store).file(owned(self._store, number) if owned else [number])
 
     def taggings(
         self, *, story: str | None = None, publisher: str | None = None, feed: str | None = None
@@ -182,7 +182,7 @@ class TagDesk:
             numbers = {entry.seq for entry in entries if tagging.tag not in entry.article.tags}
             for seq in numbers:
                 tags.apply(self._store, ("story", seq), [tagging])
-            Filing(self._store).file(numbers)
+            Indexer(self._store).file(numbers)
         return len(numbers)
 
 

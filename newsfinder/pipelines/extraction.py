@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from newsfinder import clock
 from newsfinder.crawl.candidate import Candidate
-from newsfinder.discovery.novelty import Verdict
-from newsfinder.extraction import from_feed, read_article
+from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.extract.article import from_feed, read_article
 from newsfinder.items import Article
 from newsfinder.pipelines.stage import Stage
 from newsfinder.urls import within

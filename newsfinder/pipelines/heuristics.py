@@ -1,7 +1,7 @@
 """Drops pages that are no articles, by the site's heuristics and condition."""
 
 from newsfinder.crawl.candidate import Candidate
-from newsfinder.discovery.novelty import Verdict
+from newsfinder.crawl.decisions.novelty import Verdict
 from newsfinder.heuristics.page import Context
 from newsfinder.heuristics.verdict import judge
 from newsfinder.pipelines.stage import Stage

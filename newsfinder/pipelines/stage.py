@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from newsfinder.crawl.candidate import Candidate
-from newsfinder.discovery.novelty import Verdict
+from newsfinder.crawl.decisions.novelty import Verdict
 from newsfinder.errors import NewsfinderError
 
 

@@ -2,7 +2,7 @@
 
 from newsfinder import clock
 from newsfinder.crawl.candidate import Candidate
-from newsfinder.discovery.novelty import Verdict
+from newsfinder.crawl.decisions.novelty import Verdict
 from newsfinder.pipelines.stage import Stage
 
 

@@ -1,7 +1,7 @@
 """Drops stories from outside the crawl's window, or the site's date filter."""
 
 from newsfinder.crawl.candidate import Candidate
-from newsfinder.discovery.novelty import Verdict
+from newsfinder.crawl.decisions.novelty import Verdict
 from newsfinder.pipelines.stage import Stage
 
 

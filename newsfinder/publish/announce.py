@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from threading import Event
 
-from newsfinder.editorial.announcing import MOST_REFUSALS, STALE
 from newsfinder.errors import InputError
 from newsfinder.items import Article
+from newsfinder.newsroom.rules.announcing import MOST_REFUSALS, STALE
 from newsfinder.publish.filters import describe, query_fields, resolve
 from newsfinder.store import Store, announcements, stories
 from newsfinder.store.announcements import Announcement

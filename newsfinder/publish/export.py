@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
-from newsfinder.editorial.records import Entry
 from newsfinder.items import Article
+from newsfinder.newsroom.rules.records import Entry
 from newsfinder.publish.filters import Filter, describe, query_fields
 from newsfinder.store import Store, selection, stories
 from newsfinder.store.query import Query

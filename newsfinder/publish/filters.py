@@ -65,7 +65,7 @@ def _listed(text: str) -> list[str]:
 
 
 def _region(store: Store, given: Mapping[str, str], *, by_place: bool) -> Filter:
-    from newsfinder.directory.centre import find_centre
+    from newsfinder.stations.centre import find_centre
 
     radius = parse_radius(given.get("radius", DEFAULT_RADIUS))
     centre = find_centre(store, given.get("place"), given.get("lat"), given.get("lon"))

@@ -6,9 +6,9 @@ import re
 
 import apprise
 
-from newsfinder.editorial.announcing import Room, compose
 from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.items import Article
+from newsfinder.newsroom.rules.announcing import Room, compose
 
 _EXAMPLES = "such as mastodons://TOKEN@HOST, slack://A/B/C, mailtos://USER:PASSWORD@DOMAIN or https://HOST/WEBHOOK"
 _LINK_CHARS = {"Mastodon": 23, "Twitter": 23}

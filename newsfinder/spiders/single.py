@@ -7,9 +7,9 @@ from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.pacing import Patience
 from newsfinder.crawl.visit import as_page
 from newsfinder.errors import NewsfinderError
+from newsfinder.extract.listing import is_empty_shell
 from newsfinder.middlewares.browser import NoBrowser
 from newsfinder.middlewares.guard import guard
-from newsfinder.parse.listing import is_empty_shell
 from newsfinder.spiders.base import FetchingSpider
 from newsfinder.store import Store
 

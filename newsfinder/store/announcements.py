@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
-from newsfinder.editorial import announcing
 from newsfinder.errors import InputError, did_you_mean
 from newsfinder.items import Article
+from newsfinder.newsroom.rules import announcing
 from newsfinder.store import stories
 from newsfinder.store.database import Store, from_epoch, to_epoch
 

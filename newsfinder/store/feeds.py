@@ -4,9 +4,9 @@ import sqlite3
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
-from newsfinder.editorial.acceptance import Policy
-from newsfinder.editorial.records import DiscoveredFeed, Feed, Publisher
-from newsfinder.editorial.slugs import free_slug
+from newsfinder.newsroom.rules.acceptance import Policy
+from newsfinder.newsroom.rules.records import DiscoveredFeed, Feed, Publisher
+from newsfinder.newsroom.rules.slugs import free_slug
 from newsfinder.store.database import Store, from_epoch, to_epoch
 from newsfinder.urls import host_key
 

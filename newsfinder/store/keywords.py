@@ -2,7 +2,7 @@
 
 import re
 
-from newsfinder.editorial.words import COMMON_WORDS
+from newsfinder.newsroom.rules.words import COMMON_WORDS
 
 NOTHING = '""'  # matches no story
 

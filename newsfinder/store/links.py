@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from newsfinder.discovery.novelty import Seen, Verdict
+from newsfinder.crawl.decisions.novelty import Seen, Verdict
 from newsfinder.store.database import Store, from_epoch, to_epoch
 
 

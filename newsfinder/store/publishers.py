@@ -4,10 +4,10 @@ import sqlite3
 from datetime import UTC, datetime
 from typing import Any
 
-from newsfinder.editorial.acceptance import Policy
-from newsfinder.editorial.records import Publisher
-from newsfinder.editorial.slugs import free_slug
 from newsfinder.items import Station
+from newsfinder.newsroom.rules.acceptance import Policy
+from newsfinder.newsroom.rules.records import Publisher
+from newsfinder.newsroom.rules.slugs import free_slug
 from newsfinder.store.database import Store, to_epoch
 
 NO_PUBLISHER = 0  # rather than NULL, so that such stories can be found through the same index as the others

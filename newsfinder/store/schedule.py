@@ -3,7 +3,7 @@
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 
-from newsfinder.discovery.schedule import Appointment
+from newsfinder.crawl.decisions.schedule import Appointment
 from newsfinder.store.database import Store, from_epoch, to_epoch
 
 

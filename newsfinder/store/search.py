@@ -9,7 +9,7 @@ from typing import Any
 
 from newsfinder.store import keywords
 from newsfinder.store.database import Store
-from newsfinder.store.walk import FEW, Walk
+from newsfinder.store.query_sql import FEW, QuerySql
 
 SEARCH_TERMS = 8
 SEARCH_DEPTH = 300  # a search ranks this many of the latest stories with each word, and as many with all of them
@@ -31,7 +31,7 @@ def mentioning(store: Store, phrases: Iterable[str], *, untagged: str) -> Sequen
     return [row[0] for row in rows]
 
 
-class Search(Walk):
+class Search(QuerySql):
     def by_relevance(self) -> Sequence[int]:
         """Rare words count for more. FTS5's own ranking would read every story that has a common word."""
         terms = keywords.search_terms(self.query.search or "")[:SEARCH_TERMS]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from newsfinder.store.database import Store
 from newsfinder.store.query import Query
+from newsfinder.store.query_sql import QuerySql
 from newsfinder.store.search import Search
-from newsfinder.store.walk import Walk
 
 
 def numbers(store: Store, query: Query) -> Sequence[int]:
@@ -15,7 +15,7 @@ def numbers(store: Store, query: Query) -> Sequence[int]:
     if (query.search or "").strip():
         found = Search(store, query).by_relevance()
     elif query.grouped:
-        found = Walk(store, query).one_of_each_group(end)
+        found = QuerySql(store, query).one_of_each_group(end)
     else:
-        found = array("q", (row[0] for row in Walk(store, query).rows("s.seq", end)))
+        found = array("q", (row[0] for row in QuerySql(store, query).rows("s.seq", end)))
     return found[query.offset : end]

@@ -6,7 +6,7 @@ from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
-from newsfinder.discovery.state import SiteState, Source
+from newsfinder.crawl.decisions.state import SiteState, Source
 from newsfinder.store.database import Store, from_epoch, to_epoch
 
 

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 
-from newsfinder.editorial.records import Copy, Entry
 from newsfinder.geo.distance import miles_between
 from newsfinder.items import Article
+from newsfinder.newsroom.rules.records import Copy, Entry
 from newsfinder.store import counters, selection
 from newsfinder.store.database import Store, from_epoch, to_epoch
 from newsfinder.store.query import Query

@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from hashlib import blake2b
 from typing import Any
 
-from newsfinder.editorial.acceptance import Decision, published_end
 from newsfinder.items import Article
+from newsfinder.newsroom.rules.acceptance import Decision, published_end
 from newsfinder.store import counters
 from newsfinder.store.database import Store, to_epoch
 from newsfinder.urls import host_key

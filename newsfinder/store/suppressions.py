@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from newsfinder.editorial.records import Suppression
+from newsfinder.newsroom.rules.records import Suppression
 from newsfinder.store.database import Store, to_epoch
 from newsfinder.urls import url_key
 

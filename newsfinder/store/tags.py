@@ -4,9 +4,9 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from newsfinder.editorial.records import Tag, Tagging
 from newsfinder.geo.places import Place
-from newsfinder.store import counters, spots
+from newsfinder.newsroom.rules.records import Tag, Tagging
+from newsfinder.store import counters, locations
 from newsfinder.store.database import Store
 
 Subject = tuple[str, int]  # "story", "publisher" or "feed", and its number
@@ -31,7 +31,7 @@ def every(store: Store) -> list[Tag]:
 def save(store: Store, tag: Tag) -> None:
     store.execute(
         "REPLACE INTO tags VALUES (?, ?, ?, ?, ?, ?)",
-        [tag.slug, tag.name, tag.parent, json.dumps(tag.hints), spots.number(store, tag.place), tag.description],
+        [tag.slug, tag.name, tag.parent, json.dumps(tag.hints), locations.number(store, tag.place), tag.description],
     )
     counters.advance(store, "tags")
 

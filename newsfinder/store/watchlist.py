@@ -5,9 +5,9 @@ import sqlite3
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 
-from newsfinder.editorial import watching
 from newsfinder.errors import InputError, did_you_mean
-from newsfinder.parse import replies, visible
+from newsfinder.extract import replies, visible
+from newsfinder.newsroom.rules import page_changes
 from newsfinder.store.database import Store, from_epoch, to_epoch
 from newsfinder.urls import site_key, typed_url
 
@@ -49,7 +49,7 @@ def _select(store: Store, clauses: str, *parameters: object) -> list[Watched]:
             id=row["id"],
             url=row["url"],
             title=row["title"],
-            every=timedelta(seconds=row["every"]) if row["every"] else watching.DAILY,
+            every=timedelta(seconds=row["every"]) if row["every"] else page_changes.DAILY,
             only=row["selector"],
             added_at=datetime.fromtimestamp(row["added_at"], UTC),
             due_at=datetime.fromtimestamp(row["due_at"], UTC),
@@ -159,7 +159,7 @@ def _polled(store: Store, page: Watched, now: datetime, problem: str | None) -> 
     failures = page.failures + 1 if problem else 0
     store.execute(
         "UPDATE watchlist SET checked_at = ?, due_at = ?, problem = ?, failures = ? WHERE id = ?",
-        [to_epoch(now), to_epoch(watching.next_poll(page.every, failures, now)), problem, failures, page.id],
+        [to_epoch(now), to_epoch(page_changes.next_poll(page.every, failures, now)), problem, failures, page.id],
     )
 
 
@@ -178,7 +178,7 @@ def record(
     if page is None:  # removed while it was being fetched
         return None
     try:
-        after = watching.Snapshot(_read(page, body, url or page.url, status, content_type), url or page.url, now)
+        after = page_changes.Snapshot(_read(page, body, url or page.url, status, content_type), url or page.url, now)
     except ValueError as error:
         record_failure(store, page_id, now, str(error))
         return None
@@ -187,7 +187,7 @@ def record(
         if row is None:
             return None
         before = _snapshot(row["snapshot"]) if row["snapshot"] else None
-        problem = watching.problem(before, after)
+        problem = page_changes.problem(before, after)
         _polled(store, page, now, problem)
         if problem:
             return None
@@ -195,7 +195,7 @@ def record(
             "UPDATE watchlist SET snapshot = ?, page_title = ? WHERE id = ?",
             [json.dumps(asdict(after), default=datetime.isoformat), after.page.title[:200] or None, page_id],
         )
-        if not (difference := before and watching.compare(before, after)):
+        if not (difference := before and page_changes.compare(before, after)):
             return None
         store.execute("UPDATE watchlist SET changed_at = ? WHERE id = ?", [to_epoch(now), page_id])
         store.execute(
@@ -205,9 +205,9 @@ def record(
         return changes(store, page_id, limit=1)[0]
 
 
-def _snapshot(text: str) -> watching.Snapshot:
+def _snapshot(text: str) -> page_changes.Snapshot:
     saved = json.loads(text)
-    return watching.Snapshot(visible.Visible(**saved["page"]), saved["url"], datetime.fromisoformat(saved["at"]))
+    return page_changes.Snapshot(visible.Visible(**saved["page"]), saved["url"], datetime.fromisoformat(saved["at"]))
 
 
 def _read(page: Watched, body: bytes | str, url: str, status: int, content_type: str) -> visible.Visible:

@@ -5,12 +5,24 @@ from werkzeug.exceptions import HTTPException, InternalServerError
 from werkzeug.routing import BaseConverter
 
 from newsfinder import limits
-from newsfinder.directory import layers
 from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.geo.places import AmbiguousPlace
 from newsfinder.newsroom import Newsroom, NotFound
+from newsfinder.stations import layers
 from newsfinder.store import editors
-from newsfinder.web import asked, atlas, conditional, editing, formats, indexes, login, near, pages, security, slices
+from newsfinder.web import (
+    conditional,
+    editing,
+    formats,
+    indexes,
+    login,
+    map_data,
+    near,
+    pages,
+    params,
+    security,
+    story_lists,
+)
 from newsfinder.web import wording as say
 from newsfinder.web.site import Site, room
 
@@ -37,7 +49,7 @@ def create_app(site: Site) -> Flask:
     )
     app.url_map.converters["month"] = _Month
     app.url_map.strict_slashes = False
-    for routes in (slices.routes, indexes.routes, pages.routes, near.routes, login.routes, editing.routes):
+    for routes in (story_lists.routes, indexes.routes, pages.routes, near.routes, login.routes, editing.routes):
         app.register_blueprint(routes)
     app.before_request(security.refuse_other_origins)
     app.after_request(security.add_headers)
@@ -68,22 +80,22 @@ def _teach_templates(app: Flask, site: Site) -> None:
         POLICIES=say.POLICIES,
         limits=limits,
         site=site,
-        address=asked.address,
+        address=params.address,
         allowed_style=security.allowed_style,
-        carried=asked.carried,
+        carried=params.carried,
         csrf_token=security.csrf_token,
         editor=security.editor,
         flashed=lambda: get_flashed_messages(with_categories=True),
         is_trusted=security.is_trusted,
         tag_tree=lambda: room().tags.tree(),
-        link_to_place=atlas.link_to,
+        link_to_place=map_data.link_to,
         this_page=security.this_page,
         today=say.today,
     )
 
 
 def _problem(status: int, message: str, **context: object) -> Response:
-    asked.carry_nothing()
+    params.carry_nothing()
     if request.path.endswith("/json"):
         response = formats.json_response({"error": message})
     elif request.path.endswith("/rss"):

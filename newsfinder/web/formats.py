@@ -9,10 +9,10 @@ from urllib.parse import quote
 from flask import Blueprint, Response, render_template, request
 
 from newsfinder import limits
-from newsfinder.editorial.acceptance import MAIN_FEED_SIZE
 from newsfinder.items import Article
+from newsfinder.newsroom.rules.acceptance import MAIN_FEED_SIZE
 from newsfinder.publish import rss
-from newsfinder.web import asked
+from newsfinder.web import params
 from newsfinder.web.site import site
 from newsfinder.web.wording import web_address
 
@@ -56,7 +56,7 @@ def json_response(value: object) -> Response:
 
 def one_page(things: Sequence[T], size: int = MAIN_FEED_SIZE) -> tuple[Sequence[T], bool]:
     """The asked page of a list that is short enough to be read whole, and whether another follows."""
-    end = asked.page_number() * size
+    end = params.page_number() * size
     return things[end - size : end], len(things) > end
 
 
@@ -70,12 +70,12 @@ class Listing:
 
     @property
     def number(self) -> int:
-        return asked.page_number()
+        return params.page_number()
 
     def address(self, form: str = "html", page: int = 1) -> str:
         path = request.path.rstrip("/").removesuffix(_ENDINGS[wanted()]) + _ENDINGS[form]
         parameters = request.args.to_dict() | {"page": page if page > 1 else None}
-        return asked.address(quote(path, safe="/+") or "/", parameters)
+        return params.address(quote(path, safe="/+") or "/", parameters)
 
     def neighbours(self) -> dict[str, str]:
         pages = {"prev": self.number - 1, "next": self.number + 1 if self.has_next else 0}

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from flask import Blueprint, Response, render_template, request
 
-from newsfinder.editorial.records import Feed, Publisher, Tag
 from newsfinder.items import Article, Station
 from newsfinder.newsroom import lists
+from newsfinder.newsroom.rules.records import Feed, Publisher, Tag
 from newsfinder.store import watchlist
-from newsfinder.web import asked, formats, slices
+from newsfinder.web import formats, params, story_lists
 from newsfinder.web.formats import Line, Listing, line_of, listed, one_page
 from newsfinder.web.site import room, store
 
@@ -23,7 +23,7 @@ _Named = TypeVar("_Named", Publisher, Feed)
 
 
 def _matching(things: Sequence[_Named]) -> list[_Named]:
-    wanted = asked.text("q").casefold()
+    wanted = params.text("q").casefold()
     return [thing for thing in things if wanted in thing.name.casefold() or wanted in thing.url.casefold()]
 
 
@@ -80,7 +80,7 @@ def by_parent(every: Sequence[Tag]) -> dict[str | None, list[Tag]]:
 
 
 def _publishers(*, newest_first: bool) -> list[Publisher]:
-    every, chosen = _matching(room().publishers.all(newest_first)), asked.chosen_region()
+    every, chosen = _matching(room().publishers.all(newest_first)), params.chosen_region()
     return [each for each in every if chosen.holds(each.latitude, each.longitude)] if chosen else every
 
 
@@ -90,15 +90,15 @@ def publishers() -> Response:
     if formats.wanted() == "json":
         return formats.json_response([_publisher_record(publisher) for publisher in every])
     shown, has_next = one_page(every, _PUBLISHERS_ON_A_PAGE)
-    listing = Listing("Publishers", f"The outlets {asked.chosen_region() or 'that the stories come from'}", has_next)
-    return listing.respond(map(_publisher_line, shown), "publishers.html", rows=shown, region=asked.region())
+    listing = Listing("Publishers", f"The outlets {params.chosen_region() or 'that the stories come from'}", has_next)
+    return listing.respond(map(_publisher_line, shown), "publishers.html", rows=shown, region=params.region())
 
 
 @listed(routes, "/justin")
 def just_in() -> Response:
     shown, has_next = one_page(_publishers(newest_first=True))
     listing = Listing("New publishers", "The outlets that were added last", has_next)
-    return listing.respond(map(_publisher_line, shown), "publishers.html", rows=shown, region=asked.region())
+    return listing.respond(map(_publisher_line, shown), "publishers.html", rows=shown, region=params.region())
 
 
 @listed(routes, "/feeds")
@@ -114,7 +114,7 @@ def feeds() -> Response:
 @listed(routes, "/feeds/discovered")
 def discovered() -> Response:
     shown, has_next = one_page(
-        [feed for feed in room().feeds.discovered() if asked.text("q").lower() in feed.url.lower()]
+        [feed for feed in room().feeds.discovered() if params.text("q").lower() in feed.url.lower()]
     )
     lines = (line_of(Article(feed.url, id=feed.slug, title=feed.url, station=feed.station_key)) for feed in shown)
     listing = Listing("Discovered feeds", "The feeds that crawls found on the publishers' sites", has_next)
@@ -123,7 +123,7 @@ def discovered() -> Response:
 
 @routes.get("/-/opml")
 def opml() -> Response:
-    from newsfinder.directory.opml import write_opml
+    from newsfinder.stations.opml import write_opml
 
     every = room().publishers.all()
     stations = {each.key: Station(each.url, each.name, key=each.key) for each in every}
@@ -157,5 +157,5 @@ def watched() -> Response:
 
 @routes.get("/archive")
 def archive() -> str:
-    whole = slices.about(asked.text("of")) if asked.text("of") else slices.everything()
+    whole = story_lists.about(params.text("of")) if params.text("of") else story_lists.everything()
     return render_template("archive.html", slice=whole, months=lists.months(store(), replace(whole.query, search=None)))

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from newsfinder import clock
 from newsfinder.errors import InputError
-from newsfinder.web import asked, crawls, security
+from newsfinder.web import crawls, params, security
 from newsfinder.web.region import Region
 from newsfinder.web.site import site, store
 
@@ -26,19 +26,19 @@ def _is_fresh(region: Region) -> bool:
 
 @routes.post("/-/near")
 def choose() -> ResponseReturnValue:
-    if not (region := asked.region()):
+    if not (region := params.region()):
         raise InputError('give a place, such as "Missoula, MT" or a ZIP code')
     if security.is_trusted() and not crawls.is_too_wide(region) and not _is_fresh(region):
         site().crawls.start(region, site().stations)
-    return redirect(asked.address("/", asked.region_parameters()), 303)
+    return redirect(params.address("/", params.region_parameters()), 303)
 
 
 def crawl_notice() -> CrawlNotice | None:
     """What the front page says about the freshness of its region."""
-    region, trusted = asked.region(), security.is_trusted()
+    region, trusted = params.region(), security.is_trusted()
     if region and (run := site().crawls.of(region)) and (trusted or not run.ended_at):
         return CrawlNotice("ended" if run.ended_at else "running", run)
-    if not region or not asked.region_parameters():
+    if not region or not params.region_parameters():
         return None
     if crawls.is_too_wide(region):
         return CrawlNotice("too wide") if trusted else None

@@ -6,7 +6,7 @@ from flask import Blueprint, render_template
 
 from newsfinder.newsroom import NotFound
 from newsfinder.store import stories
-from newsfinder.web import asked, atlas, maps, security, slices
+from newsfinder.web import map_data, maps, params, security, story_lists
 from newsfinder.web.site import room, site, store
 
 routes = Blueprint("pages", __name__)
@@ -28,16 +28,16 @@ def story(id: str) -> str:
         explained=explained,
         entry=entry,
         tags={tag.slug: tag for tag in room().tags.all()},
-        map=atlas.beside([entry], None, stations=False),
+        map=map_data.beside([entry], None, stations=False),
     )
 
 
 @routes.get("/-/map")
 def whole_map() -> str:
-    whole = slices.about(asked.text("of")) if asked.text("of") else slices.everything()
+    whole = story_lists.about(params.text("of")) if params.text("of") else story_lists.everything()
     query = replace(whole.query, geotagged=True, limit=_STORIES_ON_THE_MAP, with_text=False)
-    places = atlas.by_place(list(stories.entries(store(), query)))
-    region = (whole.region if query.radius else None) or atlas.fitted(list(places))
-    outlets = atlas.outlets(region) if region else []
-    drawn = atlas.draw(region, places, outlets, maps.WIDE) if region else None
+    places = map_data.by_place(list(stories.entries(store(), query)))
+    region = (whole.region if query.radius else None) or map_data.fitted(list(places))
+    outlets = map_data.outlets(region) if region else []
+    drawn = map_data.draw(region, places, outlets, maps.WIDE) if region else None
     return render_template("map.html", slice=whole, map=drawn, places=places, outlets=outlets)

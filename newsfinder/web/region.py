@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from newsfinder.directory import select
 from newsfinder.errors import InputError
 from newsfinder.geo.distance import miles_between
 from newsfinder.geo.places import Place, towns_near
 from newsfinder.items import NEWS_STATION_KINDS, Station
+from newsfinder.stations import select
 from newsfinder.store import Store
 
 _NEAR_A_TOWN_MILES = 10

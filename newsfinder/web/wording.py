@@ -5,7 +5,7 @@ from textwrap import shorten
 from urllib.parse import urlsplit
 
 from newsfinder import clock
-from newsfinder.editorial.acceptance import Policy
+from newsfinder.newsroom.rules.acceptance import Policy
 from newsfinder.web.site import site
 
 _SURELY_WHOLE_CHARS = 100

@@ -11,12 +11,12 @@ from newsfinder import clock
 from newsfinder.cluster import wire
 from newsfinder.cluster.batch import run_batch
 from newsfinder.cluster.collector import Collector
+from newsfinder.cluster.domain_locks import Task
 from newsfinder.cluster.fleet import Fleet, Lost
-from newsfinder.cluster.roster import Task
 from newsfinder.crawl.plan import make_plan
 from newsfinder.errors import NewsfinderError
 from newsfinder.options import CrawlOptions
-from newsfinder.store import Store, manners, sites
+from newsfinder.store import Store, politeness, sites
 from newsfinder.urls import host_key, site_key
 from tests.cluster.conftest import free_port, held_page, stored
 from tests.website import stations_file
@@ -118,7 +118,7 @@ def test_a_hold_and_the_users_own_source_travel(region, store):
     dispatch(Direct(), stations=stations)
     asked = len(limited.hits)
 
-    assert manners.held_until(store, host_key(limited.url)) > clock.now()
+    assert politeness.held_until(store, host_key(limited.url)) > clock.now()
     assert [source.url for source in sites.sources(store, site_key(own.url)) if source.by_user and source.etag]
     assert "asked us to wait" in dispatch(Direct(), stations=stations)[0].note
     assert len(limited.hits) == asked

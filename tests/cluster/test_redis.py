@@ -101,7 +101,7 @@ def test_no_redis_gives_one_line_without_the_password(cli, region, words):
 
 @pytest.mark.parametrize(("module", "extra"), [("rq", "cluster"), ("boto3", "lambda")])
 def test_a_missing_extra_is_named(start, module, extra):
-    program = f"import sys; sys.modules['{module}'] = None; from newsfinder.cli.main import main; main()"
+    program = f"import sys; sys.modules['{module}'] = None; from newsfinder.commands.shared.main import main; main()"
     where = ("--lambda", "f") if extra == "lambda" else ("--redis", f"127.0.0.1:{free_port()}")
     process = start("dispatch", *where, program=[sys.executable, "-c", program])
     assert process.wait(30) == 1

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from newsfinder.extract.page import Page
 from newsfinder.heuristics.page import BUILT_IN, Context
 from newsfinder.heuristics.verdict import judge
-from newsfinder.parse.page import Page
 
 FORMS = Path(__file__).parent / "forms"
 NEWS_PLEASE = [(FORMS / name).read_text() for name in ("2016/newscrawler.cfg", "current/config.cfg")]

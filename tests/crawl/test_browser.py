@@ -5,8 +5,8 @@ import pytest
 from pytest_twisted import ensureDeferred
 
 from newsfinder import limits
-from newsfinder.parse.listing import is_empty_shell
-from newsfinder.parse.page import Page
+from newsfinder.extract.listing import is_empty_shell
+from newsfinder.extract.page import Page
 from newsfinder.store import sites
 from newsfinder.urls import site_key
 from tests.web.browsing import CHROMIUM

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from pytest_twisted import ensureDeferred
 
-from newsfinder.discovery import coverage
+from newsfinder.crawl.decisions import coverage
 from newsfinder.items import OUTPUT_FIELDS
 
 

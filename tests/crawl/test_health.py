@@ -7,8 +7,8 @@ import pytest
 from pytest_twisted import ensureDeferred
 
 from newsfinder import clock, paths
-from newsfinder.directory import layers
-from newsfinder.discovery import health
+from newsfinder.crawl.decisions import health
+from newsfinder.stations import layers
 from newsfinder.store import sites
 from newsfinder.urls import site_key
 from tests.website import document, stations_file

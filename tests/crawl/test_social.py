@@ -7,11 +7,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from pytest_twisted import ensureDeferred
 
-from newsfinder.discovery.social import account_feeds, sort_posts
-from newsfinder.discovery.window import Window
+from newsfinder.crawl.decisions.social import account_feeds, sort_posts
+from newsfinder.crawl.decisions.window import Window
+from newsfinder.extract.listing import read_listing
+from newsfinder.extract.page import Page
 from newsfinder.items import Link
-from newsfinder.parse.listing import read_listing
-from newsfinder.parse.page import Page
 from newsfinder.publish.shares import configured_token, share_counts
 from tests.website import document
 

@@ -6,8 +6,8 @@ from scrapy.crawler import CrawlerRunner
 from scrapy.settings import Settings
 
 from newsfinder import clock
-from newsfinder.daemon import chores, loop
-from newsfinder.discovery.schedule import Bounds
+from newsfinder.crawl.decisions.schedule import Bounds
+from newsfinder.daemon import loop, maintenance
 from newsfinder.options import CrawlOptions
 from newsfinder.store import stories
 from newsfinder.store.query import Query
@@ -72,7 +72,7 @@ class World:
         settings = Settings()
         settings.setmodule("newsfinder.settings")
         settings.update({"DOWNLOAD_DELAY": 0, "RETRY_TIMES": 0, "LOG_INSTALL_ROOT_HANDLER": False}, priority="cmdline")
-        plan, runner = chores.read_plan(CrawlOptions.parse(arguments), print), CrawlerRunner(settings)
+        plan, runner = maintenance.read_plan(CrawlOptions.parse(arguments), print), CrawlerRunner(settings)
         crawler = runner.create_crawler(loop.Daemon)
         await runner.crawl(crawler, plan=plan, bounds=bounds or Bounds(), retention=retention)
         assert isinstance(crawler.spider.error, StopRun)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pytest_twisted import ensureDeferred
 
-from newsfinder.discovery.schedule import Bounds
+from newsfinder.crawl.decisions.schedule import Bounds
 from newsfinder.newsroom.intake import Intake
 from newsfinder.publish import announce
 from newsfinder.publish.services import Service

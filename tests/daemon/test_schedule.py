@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsfinder.discovery import schedule
-from newsfinder.discovery.schedule import Appointment, Bounds
-from newsfinder.discovery.state import SOURCE_KINDS, SiteState, Source
-from newsfinder.discovery.window import BEGINNING
+from newsfinder.crawl.decisions import schedule
+from newsfinder.crawl.decisions.schedule import Appointment, Bounds
+from newsfinder.crawl.decisions.state import SOURCE_KINDS, SiteState, Source
+from newsfinder.crawl.decisions.window import BEGINNING
 
 NOW, MINUTE, HOUR, DAY = datetime(2026, 3, 10, tzinfo=UTC), timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from newsfinder import Article, InputError
-from newsfinder.editorial.acceptance import Policy, decide
 from newsfinder.newsroom import NotFound
+from newsfinder.newsroom.rules.acceptance import Policy, decide
 
 NOW = datetime(2026, 3, 15, 12, tzinfo=UTC)
 WEEK, SECOND = timedelta(days=7), timedelta(seconds=1)

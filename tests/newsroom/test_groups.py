@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from newsfinder.editorial.pictures import picture_key
 from newsfinder.newsroom import lists
+from newsfinder.newsroom.rules.pictures import picture_key
 from newsfinder.store.query import Query
 
 TITLE = "Regulators propose limits on lead in school water"

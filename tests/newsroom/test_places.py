@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from newsfinder import Article, Station
-from newsfinder.editorial.geotagging import own_vote
 from newsfinder.geo.places import Place, look_up
+from newsfinder.newsroom.rules.geotagging import own_vote
 
 SEATTLE = Place("Seattle, WA", 47.61, -122.33)
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from newsfinder import Station, stations_near
-from newsfinder.discovery.state import SiteState, Source
+from newsfinder.crawl.decisions.state import SiteState, Source
 from newsfinder.geo.places import Place
 from newsfinder.newsroom import NotFound
 from newsfinder.store import sites

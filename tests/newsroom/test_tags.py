@@ -6,10 +6,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from newsfinder import Article, InputError, Newsroom, Station
-from newsfinder.editorial.records import Tag
-from newsfinder.editorial.slugs import RESERVED, slugify
-from newsfinder.editorial.tagging import Taxonomy, checked_tag
 from newsfinder.geo.places import Place
+from newsfinder.newsroom.rules.records import Tag
+from newsfinder.newsroom.rules.slugs import RESERVED, slugify
+from newsfinder.newsroom.rules.tagging import Taxonomy, checked_tag
 from newsfinder.newsroom.tagfile import read_tags, write_tags
 
 FEED = "https://sound.test/feed"

@@ -12,9 +12,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsfinder.editorial.announcing import GRACE, STALE, Room, compose
 from newsfinder.errors import InputError
 from newsfinder.items import Article
+from newsfinder.newsroom.rules.announcing import GRACE, STALE, Room, compose
 from newsfinder.publish import announce
 from newsfinder.publish.services import Service
 from newsfinder.store import Store, announcements

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsfinder.errors import InputError
-from newsfinder.parse.periods import parse_period
+from newsfinder.extract.periods import parse_period
 
 NOW = datetime(2026, 4, 10, 15, 0, tzinfo=UTC)
 

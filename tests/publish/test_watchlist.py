@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from newsfinder import clock
-from newsfinder.editorial.watching import parse_interval
 from newsfinder.errors import InputError
+from newsfinder.newsroom.rules.page_changes import parse_interval
 from newsfinder.store import watchlist
 
 NOW = datetime(2026, 3, 2, 18, 41, tzinfo=UTC)
@@ -168,7 +168,7 @@ def test_watching_from_the_shell(store, command, monkeypatch):
         return 0
 
     responses = [{"body": html()}, {"body": html(NOTICES + '<a href="a">Agenda</a>')}, {"body": "", "status": 500}]
-    monkeypatch.setattr("newsfinder.cli.crawling.run_spider", spider)
+    monkeypatch.setattr("newsfinder.commands.shared.crawling.run_spider", spider)
     assert "every 6h" in command("watch", "add", URL, "--every", "6h").err
     assert command("watch", "check").out == ""
     assert "No page is due" in command("watch", "check", "--due").err

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from newsfinder import Station, clock
-from newsfinder.editorial.slugs import is_reserved
+from newsfinder.newsroom.rules.slugs import is_reserved
 from newsfinder.store import watchlist
 from newsfinder.store.database import Store, StoreError
 from tests.web import town

@@ -132,7 +132,7 @@ def test_a_proxys_headers_are_believed_only_when_it_is_named(started, tmp_path):
 
 
 def test_visitors_cannot_flood_the_geocoder(visit, monkeypatch):
-    from newsfinder.directory import nominatim
+    from newsfinder.stations import nominatim
 
     asked = []
     monkeypatch.setattr(nominatim, "search", lambda text: asked.append(text) or [town.MISSOULA.centre])

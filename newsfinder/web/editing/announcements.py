@@ -7,8 +7,8 @@ from newsfinder import clock
 from newsfinder.errors import InputError
 from newsfinder.publish import announce
 from newsfinder.store import announcements
-from newsfinder.web.asked import text
 from newsfinder.web.editing.forms import done
+from newsfinder.web.params import text
 from newsfinder.web.site import store
 
 routes = Blueprint("announcements", __name__, url_prefix="/-/edit/announcements")

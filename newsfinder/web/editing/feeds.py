@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template
 from werkzeug import Response
 
-from newsfinder.web.asked import text
 from newsfinder.web.editing.forms import done
+from newsfinder.web.params import text
 from newsfinder.web.site import room
 from newsfinder.web.wording import POLICIES
 

@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from newsfinder.web.asked import text
 from newsfinder.web.editing.forms import done, typed_place
+from newsfinder.web.params import text
 from newsfinder.web.site import room
 from newsfinder.web.wording import counted
 

@@ -6,9 +6,9 @@ from flask import Blueprint, render_template
 from werkzeug import Response
 
 from newsfinder.errors import InputError
-from newsfinder.web.asked import YEARS, text
 from newsfinder.web.editing.forms import done, typed_place, user
 from newsfinder.web.formats import Listing, one_page
+from newsfinder.web.params import YEARS, text
 from newsfinder.web.site import room, site
 from newsfinder.web.wording import counted
 

@@ -6,10 +6,10 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from newsfinder.editorial.records import Tag
-from newsfinder.web.asked import text
+from newsfinder.newsroom.rules.records import Tag
 from newsfinder.web.editing.forms import done, typed_place, user
 from newsfinder.web.indexes import by_parent
+from newsfinder.web.params import text
 from newsfinder.web.site import room
 from newsfinder.web.wording import counted
 

@@ -4,12 +4,12 @@ from flask import Blueprint, render_template
 from werkzeug import Response
 
 from newsfinder import clock
-from newsfinder.editorial.watching import parse_interval
 from newsfinder.errors import InputError
 from newsfinder.newsroom import NotFound
+from newsfinder.newsroom.rules.page_changes import parse_interval
 from newsfinder.store import watchlist
-from newsfinder.web.asked import text
 from newsfinder.web.editing.forms import done
+from newsfinder.web.params import text
 from newsfinder.web.site import store
 
 routes = Blueprint("watchlist", __name__, url_prefix="/-/edit/watchlist")

@@ -1,0 +1,137 @@
+"""The base of every command."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from newsfinder.errors import InputError, NewsfinderError, did_you_mean
+
+if TYPE_CHECKING:
+    from scrapy.settings import Settings
+
+INTERRUPTED = 130
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+
+
+def say(message: str) -> None:
+    """A line for the person, kept apart from the output."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def for_terminal(text: str) -> str:
+    """On one line, and with nothing that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
+
+
+class BaseCommand(ABC):
+    """A subclass's docstring is its help: the first line stands in the list of commands.
+
+    It has the shape of a ScrapyCommand, so that `scrapy` runs it too, without being one: importing Scrapy would take
+    most of the time of a command that does not crawl.
+    """
+
+    crawls: ClassVar[bool] = False  # offers Scrapy's -s, -L and --logfile
+    requires_project = requires_crawler_process = False
+    default_settings: ClassVar[dict[str, Any]] = {}
+    exitcode = 0
+
+    def __init_subclass__(cls) -> None:
+        # Scrapy takes every ScrapyCommand under newsfinder.commands for a command, so the shared bases are none.
+        if cls.__name__ == "Command" and (scrapy_commands := sys.modules.get("scrapy.commands")):
+            scrapy_commands.ScrapyCommand.register(cls)
+
+    @abstractmethod
+    def configure(self, parser: argparse.ArgumentParser) -> None:
+        """Add the command's own arguments."""
+
+    @abstractmethod
+    def execute(self, opts: argparse.Namespace) -> int | None:
+        """Do the work; the result is the exit status."""
+
+    def short_desc(self) -> str:
+        return (self.__doc__ or "").strip().splitlines()[0].rstrip(".")
+
+    def long_desc(self) -> str:
+        return (self.__doc__ or "").replace("\n    ", "\n").strip()
+
+    def syntax(self) -> str:
+        return ""
+
+    @cached_property
+    def settings(self) -> "Settings":
+        """The project's Scrapy settings, with those of the command line."""
+        from scrapy.utils.project import get_project_settings
+
+        settings, opts = get_project_settings(), self._opts
+        logging = {"LOG_LEVEL": opts.loglevel, "LOG_FILE": opts.logfile, "LOG_ENABLED": False if opts.nolog else None}
+        settings.setdict({name: value for name, value in logging.items() if value is not None}, priority="cmdline")
+        for name, value in pairs("-s", opts.set).items():
+            if type(settings[name]) in (int, float) and not re.fullmatch(r"\d*\.?\d+", value):
+                raise InputError(f"-s {name}: {value!r} is not a number of 0 or more")
+            settings.set(name, value, priority="cmdline")
+        return settings
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        self._opts = opts
+        vars(self).pop("settings", None)  # those that `scrapy` hands in lack the command line's
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        self.parser = parser
+        parser.prog = f"newsfinder {type(self).__module__.rpartition('.')[2]}"
+        parser.usage = None
+        parser.formatter_class = argparse.RawDescriptionHelpFormatter
+        parser.description = self.long_desc()
+        parser.allow_abbrev = False  # a new option must not break a command line that works today
+        parser.set_defaults(set=[], loglevel=None, logfile=None, nolog=False, profile=None)
+        self.configure(parser)
+        if self.crawls:
+            add_scrapy_options(parser)
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # on Windows a pipe or a file would get the old code page
+        try:
+            if args:
+                raise InputError(self._not_understood(args[0]))
+            self.exitcode = self.execute(opts) or 0
+            sys.stdout.flush()
+        except NewsfinderError as error:
+            say(f"newsfinder: {error}")
+            self.exitcode = error.exit_status
+        except KeyboardInterrupt:
+            self.exitcode = INTERRUPTED
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def _not_understood(self, word: str) -> str:
+        options = [option for option in self.parser._option_string_actions if option.startswith("--")]
+        if word.startswith("--") and len(options) > 1:
+            return f"unknown option {word}; {did_you_mean(word.partition('=')[0], options)}"
+        return f"unexpected {word!r}; see {self.parser.prog} --help"
+
+
+def pairs(flag: str, given: list[str]) -> dict[str, str]:
+    for pair in given:
+        if "=" not in pair:
+            raise InputError(f"{flag} {pair}: write it as {flag} NAME=VALUE")
+    return dict(pair.split("=", 1) for pair in given)
+
+
+def add_scrapy_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("crawler settings")
+    group.add_argument("-s", "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
+    group.add_argument(
+        "-L",
+        "--loglevel",
+        metavar="LEVEL",
+        type=str.upper,
+        choices=LOG_LEVELS,
+        help="WARNING by default; DEBUG shows every request",
+    )
+    group.add_argument("--logfile", metavar="FILE", help="log to FILE instead of standard error")
+    group.add_argument("--nolog", action="store_true", help="log nothing")

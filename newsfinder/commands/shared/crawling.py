@@ -1,0 +1,116 @@
+"""Running a crawl from a command."""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import Any
+
+from scrapy import signals
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import Settings
+from scrapy.spiderloader import get_spider_loader
+
+from newsfinder.cluster.processes import Foreman, process_count
+from newsfinder.commands.shared.base import INTERRUPTED, BaseCommand, say
+from newsfinder.commands.shared.progress import Tally
+from newsfinder.crawl.plan import Plan, make_plan
+from newsfinder.crawl.report import station_done, stations_added
+from newsfinder.errors import InputError, NewsfinderError, did_you_mean
+from newsfinder.options import CrawlOptions
+from newsfinder.spiders.base import FetchingSpider, StationSpider
+from newsfinder.spiders.single import SinglePage
+from newsfinder.store import Store
+
+
+def run_spider(command: BaseCommand, spider: str, arguments: dict[str, str]) -> int:
+    """Crawls with the progress bar and the closing table, and returns the exit status."""
+    loader = get_spider_loader(command.settings)
+    if spider not in loader.list():
+        raise InputError(f"unknown spider {spider!r}; {did_you_mean(spider, loader.list())}")
+    if not issubclass(loader.load(spider), StationSpider):
+        return _status(run_alone(command.settings, spider, **arguments))
+    _check_outputs(command.settings)
+    plan = plan_for(spider, arguments)
+    with Tally(len(plan.targets)) as tally:
+        status = run_plan(command.settings, spider, plan, tally)
+    tally.close()
+    if status == INTERRUPTED:
+        say("Stopped early. What was found is stored; the same command gives the whole result.")
+    return status
+
+
+def plan_for(spider: str, arguments: dict[str, str]) -> Plan:
+    options = CrawlOptions.parse(arguments)
+    with Store() as store:
+        return make_plan(store, spider, options, say)
+
+
+def run_plan(settings: Settings, spider: str, plan: Plan, tally: Tally) -> int:
+    settings.setdict(plan.config.scrapy, priority="spider")
+    count = 1 if plan.late else process_count(plan, settings)
+    arguments = Foreman.arguments(settings, spider, count) if count > 1 else {}
+    process = crawler_process(settings)
+    crawler = process.create_crawler(Foreman if count > 1 else spider)
+    crawler.signals.connect(tally.story, signals.item_scraped)
+    crawler.signals.connect(tally.station, station_done)
+    crawler.signals.connect(tally.more, stations_added)
+    process.crawl(crawler, plan=plan, **arguments)
+    process.start()
+    return _status(crawler) or int(tally.all_failed)
+
+
+def run_alone(settings: Settings, spider: str | type[FetchingSpider], **arguments: Any) -> Crawler:
+    """A spider that needs no plan, progress bar or table."""
+    process = crawler_process(settings)
+    crawler = process.create_crawler(spider)
+    process.crawl(crawler, **arguments)
+    process.start()
+    return crawler
+
+
+def fetch_one(command: BaseCommand, url: str, *, render: bool = False) -> tuple[bytes, str]:
+    """The body and the final address of one page, fetched with the crawl's manners."""
+    crawler = run_alone(command.settings, SinglePage, url=url, render=render)
+    if _status(crawler):
+        raise KeyboardInterrupt
+    assert isinstance(crawler.spider, SinglePage)
+    return crawler.spider.response.body, crawler.spider.response.url
+
+
+def crawler_process(settings: Settings) -> AsyncCrawlerProcess:
+    allow_many_connections()
+    return AsyncCrawlerProcess(settings)
+
+
+def allow_many_connections() -> None:
+    """For this process and its children."""
+    with contextlib.suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)  # macOS allows only 256 connections at first
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096 if hard < 0 else min(hard, 4096)), hard))
+
+
+def _status(crawler: Crawler) -> int:
+    spider = crawler.spider
+    if not isinstance(spider, FetchingSpider):
+        return int(spider is None)
+    if spider.error:
+        raise spider.error
+    if any(name.startswith(("feedexport/failed", "spider_exceptions")) for name in crawler.stats.get_stats()):
+        raise NewsfinderError("the crawl did not end well; the errors above say why. What was found is stored")
+    reason = crawler.stats.get_value("finish_reason") or ""
+    return 0 if spider.finished or reason.startswith("closespider") else INTERRUPTED
+
+
+def _check_outputs(settings: Settings) -> None:
+    """Scrapy would find out only at the first story, and still exit with 0."""
+    for uri in map(str, settings.getdict("FEEDS")):
+        if "://" in uri or uri == "stdout:":
+            continue
+        path = Path(uri)
+        existing = next(each for each in (path, *path.absolute().parents) if each.exists())
+        if existing.is_dir() == (existing == path) or not os.access(existing, os.W_OK):
+            raise InputError(
+                f"cannot write {path}: {'it is a folder' if path.is_dir() else f'{existing} is not writable'}"
+            )

@@ -1,0 +1,85 @@
+"""What the person sees of a crawl: a progress bar on a terminal, and the closing table."""
+
+import sys
+from typing import TYPE_CHECKING, Self
+
+from newsfinder.commands.shared.base import for_terminal, say
+from newsfinder.crawl.report import Report
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+NAME_WIDTH = 36
+
+
+class Tally:
+    """Hears of each story and each finished station."""
+
+    def __init__(self, stations: int) -> None:
+        self.stations, self.stories = stations, 0
+        self.reports: list[Report] = []
+        self._bar: Progress | None = None
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+            counts = TextColumn("{task.completed} of {task.total} stations, {task.fields[stories]} stories")
+            console = Console(stderr=True, soft_wrap=True)
+            self._bar = Progress(
+                BarColumn(),
+                counts,
+                TimeElapsedColumn(),
+                console=console,
+                transient=True,
+                redirect_stdout=sys.stdout.isatty(),
+            )
+            self._task = self._bar.add_task("", total=self.stations, stories=0)
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def story(self, item: object) -> None:
+        self.stories += 1
+        self._show()
+
+    def station(self, report: Report) -> None:
+        self.reports.append(report)
+        self._show()
+
+    def more(self, count: int) -> None:
+        self.stations += count
+        self._show()
+
+    def _show(self) -> None:
+        if self._bar:
+            self._bar.update(self._task, total=self.stations, completed=len(self.reports), stories=self.stories)
+
+    @property
+    def all_failed(self) -> bool:
+        return bool(self.reports) and all(report.failed for report in self.reports)
+
+    def close(self) -> None:
+        """The closing table."""
+        reports = sorted(self.reports, key=lambda report: (-report.stories, report.failed, report.station.name.lower()))
+        width = min(max((len(report.station.name) for report in reports), default=0), NAME_WIDTH)
+        lines = [f"{'Station':<{width}}  Stories  Note"] if reports else []
+        for report in reports:
+            lines.append(
+                f"{report.station.name:<{width}.{NAME_WIDTH}}  {report.stories or '-':>7}  {report.note}".rstrip()
+            )
+        say("\n".join([*map(for_terminal, lines), self.summary()]))
+
+    def summary(self) -> str:
+        giving, failed = sum(bool(report.stories) for report in self.reports), sum(r.failed for r in self.reports)
+        stories = "1 story" if self.stories == 1 else f"{self.stories:,} stories"
+        line = f"{stories} from {giving} of {self.stations} station{'s' * (self.stations != 1)}"
+        if failed:
+            line += f"; {failed} could not be read"
+        if self.reports and all(report.unreachable for report in self.reports):
+            line += ". No site answered: is the network up?"
+        return line

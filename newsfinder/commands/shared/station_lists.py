@@ -1,0 +1,73 @@
+"""Stations and their health, as text for a terminal and as JSON Lines."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from newsfinder.items import Station
+from newsfinder.stations.health import Health
+
+
+def town_of(station: Station) -> str:
+    return ", ".join(filter(None, (station.city, station.state)))
+
+
+def station_table(found: Sequence[Station]) -> Iterator[str]:
+    rows = [(f"{s.distance_miles:5.1f}", s.name, s.kind or "", town_of(s), s.url) for s in found]
+    return _table(("MILES", "STATION", "KIND", "TOWN", "ADDRESS"), rows)
+
+
+def health_table(reports: Sequence[Health]) -> Iterator[str]:
+    rows = [
+        (
+            report.state,
+            report.station.name,
+            report.station.key,
+            _sources(report),
+            _time(report.last_story_at),
+            _why(report),
+        )
+        for report in reports
+    ]
+    return _table(("STATE", "STATION", "SITE", "SOURCES", "LAST STORY", "REASON"), rows)
+
+
+def station_json(station: Station, **more: Any) -> str:
+    fields = {name: value for name, value in asdict(station).items() if name != "key"} | more
+    return json.dumps(fields, ensure_ascii=False, default=lambda moment: moment.isoformat(timespec="seconds"))
+
+
+def health_json(report: Health) -> str:
+    return station_json(
+        report.station,
+        health=report.state,  # `state` is the station's US state
+        reason=report.reason,
+        sources=[{"url": source.url, "kind": source.kind} for source in report.sources],
+        last_story=report.last_story_at,
+        visited=report.visited_at,
+        retry=report.retry_at,
+    )
+
+
+def _sources(report: Health) -> str:
+    counts = Counter(source.kind.replace("_", " ") for source in report.sources)
+    return ", ".join(kind if count == 1 else f"{count} {kind}s" for kind, count in counts.items()) or "-"
+
+
+def _why(report: Health) -> str:
+    return "; ".join(filter(None, (report.reason, f"next try {_time(report.retry_at)}" if report.retry_at else None)))
+
+
+def _time(moment: datetime | None) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}" if moment else "-"
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """A line for each row, never wrapped or cut, so that grep works. A rare long cell does not widen its column."""
+    widths = [min(max(map(len, column)), 36) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        yield "".join(char if char.isprintable() else " " for char in line)

@@ -1,0 +1,112 @@
+"""Tells news from obituaries, sponsored posts, classifieds, notices, e-editions, and video or picture pages."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+if TYPE_CHECKING:
+    from newsfinder.extract.page import Page
+
+# Whole path segments, host labels or category names, never a part of one: real news has these words in its slug.
+_SECTIONS = {
+    "obituary": r"obits?|(?:local-|paid-)?obituar(?:y|ies|ios)|(?:death|funeral)-?notices?|in-memoriam",
+    "sponsored": r"sponsored(?:-\w+)?|(?:sponsor|paid|partner|branded|promoted)-?(?:content|posts?|stor(?:y|ies))"
+    r"|advertorials?|brand-?(?:studio|point|voice)|native-ads?|ein-presswire|pr-?newswire|globe-?newswire|business-?wire",
+    "classified": r"classifieds?(?:-ads)?|(?:posterboard|display|print|local|want)-ads|ads?",
+    "notice": r"legals|(?:legal|public)-?(?:notices?|ads)|notices",
+    "eedition": r"e-?editions?|e-?paper|replica",
+    "video": r"videos?|video-(?:gallery|clips?)|watch|clips?",
+    "gallery": r"(?:photo-?|picture-|image-)?galler(?:y|ies)|photos?|pictures|slideshows?",
+}
+_SECTION = re.compile("|".join(f"(?P<{kind}>{_SECTIONS[kind]})" for kind in sorted(_SECTIONS, reverse=True)))
+# Platforms that name the kind in the page's own segment.
+_ASSET = re.compile(
+    r"(?:(?P<video>video|youtube)|(?P<gallery>collection|image)|(?P<classified>ad)|(?P<eedition>pdf|page))_[0-9a-f-]{36}\.html"
+)
+_ISSUE = re.compile(r"[\w-]*\d[\w-]*-edition,\d+")
+_SPONSOR_LABEL = re.compile(
+    r"(?:sponsored|paid|partner|branded|promoted) (?:content|post|story|article|advertisement)|sponsored|advertorial"
+    r"|(?:this (?:\w+ ){1,2}(?:is|was) )?(?:sponsored|paid for)(?: and \w+)? by\b.{1,60}",
+    re.IGNORECASE,
+)
+_OBITUARY_TITLE = re.compile(r"obituary(?::| for )|.{5,50} obituary(?: \(?\d{4}.*)?$", re.IGNORECASE)
+_TO_SELLER = re.compile(r"(?:contact|e-?mail|message) (?:the )?seller|reply to this (?:ad|listing)", re.I)
+_MEDIA = ("video", "gallery")
+_CAPTION_CHARS = 600  # more text than this beside a player or a slideshow is a story
+
+
+def kind_of_url(url: str) -> str:
+    parts = urlsplit(url.lower())
+    segments = [segment for segment in parts.path.split("/") if segment]
+    last = segments[-1] if segments else ""
+    if _ISSUE.fullmatch(last):
+        return "eedition"
+    kind = _kind_of_names([*segments, *(parts.hostname or "").split(".")[:-2]])
+    if asset := _ASSET.fullmatch(last):
+        return kind if kind not in ("article", *_MEDIA) else asset.lastgroup or kind
+    return "article" if kind in _MEDIA and last.startswith("article_") else kind
+
+
+def kind_of_story(url: str, title: str, labels: Iterable[str]) -> str:
+    """By address, headline and categories. A story filed under "Video" or "Photos" as well is still a story."""
+    if (kind := kind_of_url(url)) != "article":
+        return kind
+    if _OBITUARY_TITLE.match(title):
+        return "obituary"
+    kind = _kind_of_names(label.lower().replace(" ", "-") for label in labels)
+    return "article" if kind in _MEDIA else kind
+
+
+def kind_of_page(page: "Page") -> str:
+    metadata = page.metadata
+    sections = metadata.texts("articleSection") + metadata.tags.get("article:section", [])
+    kind = kind_of_story(page.url, page.headline.text, sections + metadata.texts("author"))
+    if kind != "article":
+        return kind
+    if metadata.has_type("advertisercontentarticle") or _labelled_sponsored(page):
+        return "sponsored"
+    if _is_offer(page):
+        return "classified"
+    if len(page.text) < _CAPTION_CHARS:
+        og_type = metadata.tag("og:type").lower()
+        if og_type.startswith("video") or (metadata.has_type("videoobject") and not metadata.stories):
+            return "video"
+        if "gallery" in og_type or metadata.has_type("imagegallery", "mediagallery"):
+            return "gallery"
+    return kind
+
+
+def _kind_of_names(names: Iterable[str]) -> str:
+    kinds = [match.lastgroup for name in names if (match := _SECTION.fullmatch(name.replace("_", "-")))]
+    return min(kinds, key=_MEDIA.__contains__, default=None) or "article"
+
+
+def _is_offer(page: "Page") -> bool:
+    """Something for sale, or a job. A review declares the product too, but it has a writer."""
+    metadata = page.metadata
+    if metadata.stories and page.bylines:
+        return False
+    if metadata.has_type("jobposting", "realestatelisting"):
+        return True
+    for_sale = metadata.has_type("product", "vehicle", "car") or metadata.tag("og:type").lower().startswith("product")
+    if for_sale and not metadata.stories:
+        return not page.bylines
+    start = page.headline.start
+    return any(
+        len(line.text) < 30 and _TO_SELLER.fullmatch(line.text) for line in page.layout.lines[start : start + 30]
+    )
+
+
+def _labelled_sponsored(page: "Page") -> bool:
+    """A label right beside the headline, and not the one on an advertisement's slot."""
+    if not (headline := page.headline.line):
+        return False
+    lines = page.layout.lines[max(headline.index - 2, 0) : headline.index + 4]
+    return any(
+        _SPONSOR_LABEL.fullmatch(line.text)
+        and line is not headline
+        and line.box.tag != "li"
+        and not any(re.search(r"\bad(?:s|vert\w*)?\b|dfp", box.names) for box in (line.box, line.box.parent) if box)
+        for line in lines
+    )

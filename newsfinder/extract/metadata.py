@@ -1,0 +1,117 @@
+"""What a page declares about itself: meta tags, JSON-LD and its canonical address."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from newsfinder.extract.text import one_line, plain
+
+Thing = dict[str, Any]  # a node of JSON-LD
+
+_STORY_TYPE = re.compile(r"(?!job|discussion)\w*(?:article|posting)|report|review")
+_PAGE_TYPE = re.compile(r"\w*page|videoobject|imagegallery|mediagallery")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_WRAPPING = re.compile(r"(?://|/\*)?\s?(?:<!\[CDATA\[|\]\]>)(?:\s?\*/)?")
+_VALUE_CHARS = 2_000
+
+
+class Metadata:
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self.tags: dict[str, list[str]] = {}  # by name or property, in lower case
+        for node in tree.css("meta[content]"):
+            attributes = node.attributes
+            if content := (attributes["content"] or "").strip():
+                for name in {attributes.get(key) for key in ("property", "name", "http-equiv")}:
+                    if name:
+                        self.tags.setdefault(name.strip().lower(), []).append(content[:_VALUE_CHARS])
+        title = tree.css_first("title:not(svg title)")
+        self.title = one_line(title.text()[:_VALUE_CHARS]) if title else ""
+        canonical = tree.css_first("link[rel~=canonical i][href]")
+        self.canonical = canonical.attributes["href"] if canonical else None
+        self.things = list(_read_jsonld(tree))
+        self._by_id = {thing["@id"]: thing for thing in self.things if isinstance(thing.get("@id"), str)}
+        self.stories = self._of_type(_STORY_TYPE)
+        self._own = self.stories[:2] + self._of_type(_PAGE_TYPE)
+
+    def tag(self, *names: str) -> str:
+        """The content of the first of these meta tags that the page has, as plain text."""
+        return next((plain(self.tags[name][0]) for name in names if name in self.tags), "")
+
+    def values(self, key: str) -> list[Any]:
+        """A JSON-LD property of the story, or else of the page, with references followed."""
+        value: Any = next((thing[key] for thing in self._own if thing.get(key) not in (None, "", [])), [])
+        return [self._followed(item) for item in _listed(value)]
+
+    def texts(self, key: str, inner: str = "name") -> list[str]:
+        """The same as plain text; of a value that is a node itself, its `inner` property."""
+        values = (
+            value.get(inner) or value.get("@value") if isinstance(value, dict) else value for value in self.values(key)
+        )
+        return [plain(text[:_VALUE_CHARS]) for value in values for text in _listed(value) if isinstance(text, str)]
+
+    def text(self, key: str, inner: str = "name") -> str:
+        return next(iter(self.texts(key, inner)), "")
+
+    def has_type(self, *names: str) -> bool:
+        return any(kind in names for thing in self.things for kind in types_of(thing))
+
+    @property
+    def site_names(self) -> list[str]:
+        sites = (thing.get("name") for thing in self.things if "website" in types_of(thing))
+        publishers = (value for value in self.values("publisher") if isinstance(value, dict))
+        companies = (thing.get("name") for thing in publishers if "person" not in types_of(thing))
+        names = [self.tag("og:site_name"), self.tag("application-name"), *companies, *sites]
+        return [plain(name[:_VALUE_CHARS]) for name in names if name and isinstance(name, str)]
+
+    def _of_type(self, pattern: re.Pattern[str]) -> list[Thing]:
+        return [thing for thing in self.things if any(map(pattern.fullmatch, types_of(thing)))]
+
+    def _followed(self, value: Any) -> Any:
+        if isinstance(value, dict) and isinstance(value.get("@id"), str):
+            return self._by_id.get(value["@id"], {}) | value
+        return value
+
+
+def types_of(thing: Thing) -> list[str]:
+    return [kind.rpartition("/")[2].lower() for kind in _listed(thing.get("@type")) if isinstance(kind, str)]
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _read_jsonld(tree: LexborHTMLParser) -> Iterator[Thing]:
+    """One block at a time, so that a broken one costs only itself."""
+    for node in tree.css('script[type*="ld+json" i]'):
+        for item in _read_block(node.text()):
+            if isinstance(item, dict):
+                for thing in (item, *_listed(item.get("@graph"))):
+                    if isinstance(thing, dict):
+                        yield thing
+                        if isinstance(thing.get("mainEntity"), dict):
+                            yield thing["mainEntity"]
+
+
+def _read_block(text: str) -> list[Any]:
+    text = (_WRAPPING.sub("", text) if "CDATA" in text else text).strip().rstrip(";")
+    try:
+        return _listed(json.loads(text or "[]", strict=False))
+    except (ValueError, RecursionError):
+        return _read_loose_block(text)
+
+
+def _read_loose_block(text: str) -> list[Any]:
+    """JSON-LD as templates write it, with comments and trailing commas."""
+    # Importing extruct takes as long as reading fifty pages, and only one page in a hundred needs it.
+    from extruct.jsonld import JsonLdExtractor
+    from lxml import etree
+
+    script = etree.Element("script", type="application/ld+json")
+    script.text = _NOT_XML.sub(" ", text)
+    try:
+        return list(JsonLdExtractor().extract_items(script))
+    except (ValueError, RecursionError, IndexError):
+        return []

@@ -1,0 +1,46 @@
+"""Whether a story is agency or chain copy, by its byline, dateline and path."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from newsfinder.extract.headline import is_site_name
+
+_AGENCY = re.compile(
+    r"\b(?:associated press|reuters|agence france.presse|bloomberg|united press international|canadian press|stacker"
+    r"|cnn(?: newsource| wire)?|nexstar(?: media wire)?|newsnation|the hill|gray (?:news|dc|media)|investigatetv"
+    r"|scripps news|tegna|the national (?:news )?desk|hearst television|cox media group|usa today(?! network)"
+    r"|tribune (?:news service|content agency)|states newsroom|stateline|the center square|the conversation"
+    r"|(?:kff|kaiser) health news|healthday|statepoint|brandpoint|family features|public news service|nerdwallet"
+    r"|washington post|new york times|field level media|(?:cbs|abc|nbc|fox) news(?! \w)"
+    r"|(?-i:AP|AFP|UPI|EFE|TNS|TNND|TND|NPR|BPT))\b",
+    re.IGNORECASE,
+)
+_DATELINE = re.compile(r"[^()]{0,60}\(([^()]{2,50})\) ?(?:[-–—―:]|(?=[A-Z]))")
+_CALL_SIGN = re.compile(r"\b[KW][A-Z]{2,3}\b")
+_WIRE_SECTION = re.compile(
+    r"ap|ap-\w+(?:-\w+)?|apnews|associated-press|reuters|afp|wires?|cnn(?:-\w+){0,3}|stacker(?:-\w+)?|repub|syndicated"
+    r"|nation|national|national-news|nation-?world|nation-and-world|national-international|us-world|us-and-world|world"
+    r"|world-news|nexstar-media-wire|npr-\w+(?:-\w+)?|npr|amazing-america|507-[0-9a-f-]{36}"
+)
+
+
+def is_syndicated(url: str, bylines: Iterable[str], text: str, site_names: list[str], canonical: str = "") -> bool:
+    """`canonical` is the address that the page gives for the story, where that is on another site."""
+    parts = urlsplit(url.lower())
+    own = " ".join([*site_names, parts.hostname or ""]).lower()
+    dateline = _DATELINE.match(text)
+    credit = dateline[1] if dateline else ""
+    signs = _CALL_SIGN.findall(credit)
+    if any(sign.lower() in own for sign in signs):
+        return False
+    credits = (match[0] for source in (credit, *bylines) for match in _AGENCY.finditer(source))
+    if any(not is_site_name(name, site_names) for name in credits):
+        return True
+    if signs:  # many stations go by a channel number, so a strange call sign is a sister's only beside a known one
+        return any(_CALL_SIGN.search(name) for name in site_names) or bool(
+            re.match(r"(?:www\.)?[kw][a-z]{3}\.", parts.netloc)
+        )
+    segments = parts.path.strip("/").split("/")
+    sections = segments if segments[-1].startswith("507-") else segments[:-1]
+    return bool(canonical) or any(_WIRE_SECTION.fullmatch(name.replace("_", "-")) for name in sections)

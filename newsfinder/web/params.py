@@ -1,0 +1,125 @@
+"""Reading a request's parameters. What cannot be used raises InputError, which becomes a 400 with its message."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from urllib.parse import urlencode
+
+from flask import abort, g, request
+
+from newsfinder import limits
+from newsfinder.errors import InputError
+from newsfinder.geo.distance import parse_radius
+from newsfinder.geo.places import Place
+from newsfinder.options import ARGUMENTS, DEFAULT_RADIUS
+from newsfinder.stations.centre import find_centre
+from newsfinder.store.query import Query
+from newsfinder.web import security
+from newsfinder.web.region import Region
+from newsfinder.web.site import site, store
+
+YEARS = range(1900, 3000)
+_REGION = ("place", "latitude", "longitude", "lat", "lon", "osm", "radius")
+_FILTERS = ("exclude", "kinds", "local_only")
+# Requests to the geocoder that visitors can cause in an hour. Towns, ZIP codes and known addresses need none.
+_LOOK_UPS_OF_VISITOR, _LOOK_UPS_OF_ALL = 10, 60
+
+
+def text(name: str) -> str:
+    """Of the form that was sent, or else of the address."""
+    return (request.form if request.method == "POST" else request.args).get(name, "").strip()
+
+
+def page_number() -> int:
+    given = text("page") or "1"
+    if not (given.isascii() and given.isdecimal() and len(given) < 10 and 1 <= int(given) <= limits.WEB_PAGES):
+        raise InputError(f"page {given[:40]!r} is not a whole number from 1 to {limits.WEB_PAGES}")
+    return int(given)
+
+
+def day(name: str) -> date | None:
+    if not (given := text(name)):
+        return None
+    try:
+        found = date.fromisoformat(given)
+    except ValueError:
+        found = date.min
+    if found.year not in YEARS:
+        raise InputError(f"{name} {given[:40]!r} is not a day, such as 2024-01-31")
+    return found
+
+
+def _may_look_up() -> bool:
+    allowances = {"all": _LOOK_UPS_OF_ALL, f"from {security.visitor()}": _LOOK_UPS_OF_VISITOR}
+    if not security.is_trusted() and (wait := site().look_ups.take(allowances)):
+        message = "Too many addresses have been looked up lately. A US town with its state, or a ZIP code, still works."
+        abort(429, message, retry_after=int(wait.total_seconds()) + 1)
+    return True
+
+
+def _osm_place(given: str) -> str:
+    """Takes N123, and 123/N or 123/NODE."""
+    number, slash, kind = given.partition("/")
+    found = (kind[:1] + number if slash else given).upper()
+    if found[:1] not in ("N", "W", "R") or not found[1:].isdecimal():
+        raise InputError(f"osm {given[:40]!r} is not an OpenStreetMap id, such as R237385 or 237385/R")
+    return f"osm:{found}"
+
+
+def centre() -> Place | None:
+    place = text("place") or (text("osm") and _osm_place(text("osm")))
+    latitude, longitude = text("latitude") or text("lat"), text("longitude") or text("lon")
+    if not (place or latitude or longitude):
+        return None
+    return find_centre(store(), place, latitude, longitude, may_ask=_may_look_up)
+
+
+def chosen_region(default_radius: float | None = None) -> Region | None:
+    """The region that the request names. A radius alone is around the site's centre."""
+    home, point = site().region, centre()
+    radius = parse_radius(text("radius")) if text("radius") else None
+    if point:
+        return Region(point, radius or default_radius or (home.radius if home else DEFAULT_RADIUS))
+    if radius and not home:
+        raise InputError("radius needs a centre: give place, or latitude and longitude")
+    return replace(home, radius=radius) if home and radius else None
+
+
+def region() -> Region | None:
+    return chosen_region() or site().region
+
+
+def region_parameters() -> dict[str, str]:
+    return {name: text(name) for name in _REGION if text(name)}
+
+
+def carried() -> dict[str, str]:
+    """What the page's links add to their addresses, so that the reader stays in the region that they chose."""
+    return {} if g.get("region_ends_here") else region_parameters()
+
+
+def carry_nothing() -> None:
+    g.region_ends_here = True
+
+
+def _read(name: str, like: str | None = None) -> object:
+    try:
+        return ARGUMENTS[like or name].read(text(name))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def query() -> Query:
+    """The filters that every list of stories takes, but for its region."""
+    filters = {name: _read(name) for name in _FILTERS if text(name)}
+    by_place = bool(text("by_place") and _read("by_place", like="local_only"))
+    status = text("status") or "accepted"
+    if status != "accepted" and not security.editor():
+        abort(403, "Only editors see stories that are not accepted.")
+    search = str(_read("q")) or None
+    return Query(status=status, grouped=status == "accepted", search=search, by_place=by_place, **filters)  # type: ignore[arg-type]
+
+
+def address(path: str, parameters: Mapping[str, object]) -> str:
+    given = {name: value for name, value in parameters.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given, safe=',')}" if given else path

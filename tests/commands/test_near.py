@@ -1,0 +1,83 @@
+"""`newsfinder near`, its ranking, and `find`."""
+
+import subprocess
+import sys
+import threading
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+import newsfinder
+from newsfinder.items import Article
+from newsfinder.newsroom.rules import ranking
+from tests.website import stations_file
+
+NEAR = ("near", "seattle", "wa", "--stations", "stations.csv", "-s", "DOWNLOAD_DELAY=0")
+NOW = datetime(2030, 1, 1, tzinfo=UTC)
+
+
+def test_near_lists_headlines_and_then_answers_from_the_store(website, cli, tmp_path):
+    site = website().with_feed()
+    oldest, _, newest = site.fill()
+    stations_file(tmp_path / "stations.csv", site)
+    first = cli(*NEAR)
+    assert "Seattle, WA: 1 station within 30 miles" in first.stderr
+    listed = first.stdout.splitlines()
+    assert listed[0] == f"  1. {newest.title}"
+    assert listed[1].strip().startswith("1 h ago · Station 1 · ")
+    assert (len(listed), listed[-1].strip()) == (9, site.origin + oldest.path)
+    site.hits.clear()
+    assert cli(*NEAR).stdout == first.stdout
+    assert not site.hits
+    cli(*NEAR, "--refresh")
+    assert site.asked == ["/feed/"]
+
+
+def test_the_first_lines_show_while_a_slow_station_is_being_read(website, tmp_path):
+    quick, slow, released = website().with_feed(), website().with_feed(), threading.Event()
+    story, late = quick.publish(), slow.publish()
+    slow.routes["/feed/"] = lambda: released.wait(100) and slow.rss([late])
+    stations_file(tmp_path / "stations.csv", quick, slow)
+    command = [sys.executable, "-m", "newsfinder", *NEAR, "-s", "DOWNLOAD_TIMEOUT=200"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as near:
+        assert story.title in near.stdout.readline()
+        released.set()
+        assert late.title in near.stdout.read()
+
+
+def test_fresh_close_and_widely_carried_stories_come_first():
+    def story(name, hours=1, miles=1, station=None, **more):
+        published = NOW - timedelta(hours=hours)
+        return Article(name, title=name, published=published, distance_miles=miles, station_url=station or name, **more)
+
+    articles = [
+        story("old", hours=40),
+        story("far", miles=25),
+        story("plain"),
+        story("copy far", miles=9, story="s"),
+        story("copy near", story="s"),
+        story("agency", syndicated=True),
+    ]
+    ranked = ranking.ranked(ranking.group(articles), NOW)
+    assert [each.article.title for each in ranked] == ["copy near", "plain", "far", "agency", "old"]
+    assert len(ranked[0].stations) == 2
+    shared = ranking.ranked(ranking.group(articles), NOW, {"plain": 5000})
+    assert shared[0].article.title == "plain"
+
+
+def test_find_can_be_called_twice_and_left_early(website, tmp_path):
+    site = website().with_feed()
+    fresh = site.fill()
+    where = {"stations": stations_file(tmp_path / "stations.csv", site), "settings": {"DOWNLOAD_DELAY": 0}}
+    found = list(newsfinder.find("Seattle, WA", **where))
+    assert {(article.title, article.published) for article in found} == {(s.title, s.published) for s in fresh}
+    again = newsfinder.find(lat=47.6, lon=-122.3, radius="10km", kinds=["article", "obituary"], text=False, **where)
+    assert next(again).text is None
+    again.close()
+
+
+def test_find_raises_for_a_bad_argument_and_for_a_place_it_cannot_choose():
+    with pytest.raises(newsfinder.InputError, match="did you mean days"):
+        newsfinder.find("Seattle, WA", dayz=3)
+    with pytest.raises(ValueError, match="Springfield, MO"):
+        list(newsfinder.find("Springfield"))
