@@ -10,9 +10,9 @@ from itertools import islice
 from threading import Event
 from urllib.error import HTTPError
 from urllib.parse import urlencode
-from urllib.request import build_opener
+from urllib.request import HTTPSHandler, build_opener
 
-from newsfinder import limits
+from newsfinder import limits, trust
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ def share_counts(urls: Iterable[str], token: str | None, endpoint: str | None = 
     if not token:
         return {}
     endpoint = endpoint or os.environ.get("NEWSFINDER_FACEBOOK_URL") or ENDPOINT
-    opener, stopped, troubles = build_opener(), Event(), []
+    opener, stopped, troubles = build_opener(HTTPSHandler(context=trust.context())), Event(), []
 
     def ask(url: str) -> int | None:
         if stopped.is_set():

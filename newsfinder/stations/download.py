@@ -1,6 +1,5 @@
 """The public lists of outlets: where they are, and fetching them whole and unaltered."""
 
-import ssl
 import time
 import zlib
 from collections.abc import Sequence
@@ -12,8 +11,7 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import HTTPSHandler, OpenerDirector, Request, build_opener
 
-import certifi
-
+from newsfinder import trust
 from newsfinder.settings import USER_AGENT
 from newsfinder.userfiles import write_atomically
 
@@ -74,9 +72,7 @@ def kept(folder: Path) -> dict[str, bytes]:
 
 def fetch(sources: Sequence[PublicList], folder: Path) -> tuple[dict[str, bytes], str]:
     """The lists that came, by name, which are also kept in `folder`; and which did not come and why, or ""."""
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())  # some Pythons, as on macOS, come with no authorities
-    opener = build_opener(HTTPSHandler(context=context))
+    opener = build_opener(HTTPSHandler(context=trust.context()))
     with ThreadPoolExecutor() as pool:
         attempts = [(source, pool.submit(_download, opener, source)) for source in sources]
     found: dict[str, bytes] = {}

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from newsfinder import paths
+from newsfinder import paths, trust
 from newsfinder.errors import NewsfinderError
 from newsfinder.geo.coordinates import parse_point
 from newsfinder.geo.distance import miles_between
@@ -44,6 +44,7 @@ def search(text: str) -> list[Place]:
         domain=server.netloc + server.path.rstrip("/"),
         timeout=TIMEOUT_SECONDS,
         adapter_factory=URLLibAdapter,
+        ssl_context=trust.context(),
     )
     with _turn(server.netloc) as pause:
         try:
