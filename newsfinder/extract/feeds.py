@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from html import escape
 
 from newsfinder.extract.feed_entries import INHERITED_AUTHORS, Entry, check_count, is_picture
 from newsfinder.extract.json_feed import json_entries
-from newsfinder.extract.loose_xml import COMMENT, Element, absolute, document_text, read_tree
+from newsfinder.extract.loose_xml import COMMENT, Element, absolute, document_text, markup, name, read_tree, text
 from newsfinder.extract.text import decode_entities, one_line, plain
 from newsfinder.items import Link
 
@@ -23,6 +24,7 @@ _MODIFIED = ("updated", "atom:updated", "a10:updated", "modified", "dcterms:modi
 _CONTENT = ("content:encoded", "content", "atom:content", "fulltext", "full-text", "yandex:full-text", "body")
 _SUMMARY = ("description", "summary", "atom:summary", "dc:description", "itunes:summary")
 _CATEGORIES = ("category", "atom:category", "dc:subject")
+_GROUPS = ("media:group", "geo:point", "georss:where", "gml:point")  # what is in these belongs to the item
 _PAGE_TYPES = ("text/html", "application/xhtml+xml", "")
 
 
@@ -30,89 +32,130 @@ class NotAFeed(ValueError):
     """The reply is something else, such as a web page."""
 
 
+@dataclass(frozen=True, slots=True)
+class Feed:
+    links: list[Link]
+    next_url: str | None = None  # of the page with older entries
+    generator: str = ""  # the software, as the feed names it
+    api: str | None = None  # the root of a WordPress API that it advertises
+    cut_off: bool = False  # the file ends too early, so entries may be missing
+
+
+class _Children:
+    """An element's children by name."""
+
+    def __init__(self, element: Element) -> None:
+        self._named: dict[str, list[Element]] = {}
+        pending = list(element)
+        for child in pending:
+            self._named.setdefault(child_name := name(child), []).append(child)
+            if child_name in _GROUPS:
+                pending += child
+
+    def all(self, *names: str) -> list[Element]:
+        """In the order of the names."""
+        return [child for wanted in names for child in self._named.get(wanted, ())]
+
+    def first_text(self, *names: str) -> str:
+        return next(filter(None, map(text, self.all(*names))), "")
+
+
 def parse_feed(data: bytes, url: str, *, zone: tzinfo = UTC) -> list[Link]:
     """Every item of the feed at `url`, in file order. An item that names no address has None as its `url`.
 
     `zone` is for dates that name none. Raises NotAFeed, or a plain ValueError past a limit.
     """
-    return read_feed(document_text(data), url, zone)
+    return read_feed(data, url, zone=zone).links
 
 
-def read_feed(document: str, url: str, zone: tzinfo) -> list[Link]:
-    is_json = re.match(r"[\s\ufeff]*\{", document)
-    entries = json_entries(document, url) if is_json else _xml_entries(document, url)
-    if entries is None:
-        raise NotAFeed("not an RSS, Atom or JSON feed")
-    return [entry.link(zone) for entry in entries]
+def read_feed(data: bytes, url: str, *, zone: tzinfo = UTC) -> Feed:
+    """As `parse_feed`, with what the feed says of itself."""
+    document = document_text(data)
+    if re.match(r"[\s\ufeff]*\{", document):
+        if found := json_entries(document, url):
+            return Feed([entry.link(zone) for entry in found[0]], found[1])
+    elif (start := next((found for found in _ROOT.finditer(document) if found.lastgroup), None)) and start["feed"]:
+        return _xml_feed(document, url, zone)
+    raise NotAFeed("not an RSS, Atom or JSON feed")
 
 
-def _xml_entries(document: str, url: str) -> list[Entry] | None:
-    start = next((found for found in _ROOT.finditer(document) if found.lastgroup), None)
-    if not start or start["other"]:
-        return None
-    root, items = read_tree(document, _ENTRIES)
+def _xml_feed(document: str, url: str, zone: tzinfo) -> Feed:
+    root, cut_off = read_tree(document, _ENTRIES)
+    items = list(_items(root))
     check_count(len(items))
-    language, authors = "", []
-    for element in _feed_elements(root):
-        url = _base(element, url)
-        language = _language(element) or language
-        if element.name.endswith("feed"):  # only in Atom does an entry inherit its author
-            authors = _authors(element)[:INHERITED_AUTHORS]
-    entries = ((item, _entry(item, _base(item, url), language, authors)) for item in items)
-    # The last item, if the end of the file cut it off, counts only if its address got through.
-    return [entry for item, entry in entries if entry.url or item.source or item is not items[-1]]
-
-
-def _feed_elements(root: Element) -> Iterator[Element]:
-    """The elements that speak for the whole feed, outermost first."""
-    outer = root
+    language, generator, authors = "", "", []
+    related: dict[str, str | None] = {}
+    outer = _Children(root)
     for names in (("rss", "rdf:rdf", "feed", "atom:feed"), ("channel",)):
-        if found := outer.all(*names):
-            outer = found[0]
-            yield outer
+        for element in outer.all(*names)[:1]:
+            outer, url = _Children(element), _base(element, url)
+            language = _language(element, outer) or language
+            generator = outer.first_text("generator", "atom:generator")
+            if name(element).endswith("feed"):  # only in Atom does an entry inherit its author
+                authors = _authors(outer)[:INHERITED_AUTHORS]
+            for link in map(_attributes, outer.all("link", "atom:link", "a10:link")):
+                related.setdefault(link.get("rel", "").lower(), absolute(link.get("href", ""), url))
+    entries = [_entry(item, _base(item, url), language, authors) for item in items]
+    if cut_off and entries and not entries[-1].url:
+        entries.pop()
+    links = [entry.link(zone) for entry in entries]
+    return Feed(links, related.get("next"), one_line(generator), related.get("https://api.w.org/"), cut_off)
+
+
+def _items(root: Element) -> Iterator[Element]:
+    """An entry within an entry is not the feed's."""
+    pending = [root]
+    while pending:
+        if name(element := pending.pop()) in _ENTRIES:
+            yield element
+        else:
+            pending += reversed(element)
+
+
+def _attributes(element: Element) -> dict[str, str]:
+    """By name in lower case, without a prefix."""
+    return {
+        str(key).rpartition("}")[2].rpartition(":")[2].lower(): str(value).strip() for key, value in element.items()
+    }
 
 
 def _base(element: Element, outer: str) -> str:
-    return absolute(element.attributes.get("xml:base", ""), outer) or outer
+    return absolute(_attributes(element).get("base", ""), outer) or outer
 
 
-def _language(element: Element) -> str:
-    return element.first_text("language", "dc:language") or element.attributes.get("xml:lang", "")
+def _language(element: Element, children: _Children) -> str:
+    return children.first_text("language", "dc:language") or _attributes(element).get("lang", "")
 
 
-def _entry(item: Element, base: str, language: str, authors: list[str]) -> Entry:
-    # Some modules wrap their elements in a group; what is in it belongs to the item all the same.
-    for _ in range(2):
-        for group in item.all("media:group", "geo:point", "georss:where", "gml:point"):
-            item.children += group.children
-            group.children = []
+def _entry(element: Element, base: str, language: str, authors: list[str]) -> Entry:
+    item, about = _Children(element), _attributes(element).get("about", "")
     description = _first_html(item, _SUMMARY)
     return Entry(
         base=base,
-        url=_address(item, base),
+        url=_address(item, base) or (about if about.startswith(("http://", "https://")) else None),
         title=_title(item),
-        published=[element.text for element in item.all(*_PUBLISHED, *_PUBLISHED_ELSEWHERE)],
-        modified=[element.text for element in item.all(*_MODIFIED)],
-        guid=item.first_text("guid", "id", "atom:id") or item.attributes.get("rdf:about", ""),
+        published=list(map(text, item.all(*_PUBLISHED, *_PUBLISHED_ELSEWHERE))),
+        modified=list(map(text, item.all(*_MODIFIED))),
+        guid=item.first_text("guid", "id", "atom:id") or about,
         summary=description or _first_html(item, ("media:description",)),
         content=_first_html(item, _CONTENT) or description,
         authors=_authors(item) or authors,
-        categories=[_category(element) for element in item.all(*_CATEGORIES)],
+        categories=[each.get("label") or each.get("term") or text(each) for each in item.all(*_CATEGORIES)],
         images=_images(item),
-        language=_language(item) or language,
+        language=_language(element, item) or language,
         point=item.first_text("georss:point", "gml:pos")
         or f"{item.first_text('geo:lat')} {item.first_text('geo:long', 'geo:lon')}",
     )
 
 
-def _address(item: Element, base: str) -> str | None:
+def _address(item: _Children, base: str) -> str | None:
     other = None
     for element in item.all("link", "atom:link", "a10:link"):
-        attributes = element.attributes
+        attributes = _attributes(element)
         if attributes.get("rel", "alternate").lower() not in ("alternate", ""):
             continue
         # An unclosed <link>, or one around an <a>, gives nothing here, and the guid stands in.
-        address = attributes.get("href") or element.text
+        address = attributes.get("href") or text(element)
         if "<" not in address and (found := absolute(address, _base(element, base))):
             if attributes.get("type", "") in _PAGE_TYPES:
                 return found
@@ -120,69 +163,60 @@ def _address(item: Element, base: str) -> str | None:
     if other:
         return other
     for element in item.all("guid", "id", "atom:id"):
-        permanent = element.attributes.get("ispermalink", "true").lower() != "false"
-        if permanent and element.text.startswith(("http://", "https://", "/")):
-            return absolute(element.text, base)
-    about = item.attributes.get("rdf:about", "")
-    return about if about.startswith(("http://", "https://")) else None
+        permanent = _attributes(element).get("ispermalink", "true").lower() != "false"
+        if permanent and text(element).startswith(("http://", "https://", "/")):
+            return absolute(text(element), base)
+    return None
 
 
-def _title(item: Element) -> str:
+def _title(item: _Children) -> str:
     for element in item.all("title", "atom:title", "dc:title", "media:title"):
         # A title is text unless it says otherwise or holds elements, so "<video>" in a headline stays.
-        is_markup = element.children or "html" in element.attributes.get("type", "")
-        if title := plain(element.text) if is_markup else one_line(decode_entities(element.text)):
+        is_markup = len(element) or "html" in element.get("type", "")
+        if title := plain(text(element)) if is_markup else one_line(decode_entities(text(element))):
             return title
     return ""
 
 
-def _first_html(item: Element, names: tuple[str, ...]) -> str:
+def _first_html(item: _Children, names: tuple[str, ...]) -> str:
     for element in item.all(*names):
-        kind = element.attributes.get("type", "html")
-        if "xhtml" in kind and "<![CDATA[" not in element.source:
-            html = element.source.strip()
-        elif kind in ("text", "text/plain") and "</" not in element.text:
-            html = escape(decode_entities(element.text), quote=False)
-        else:
-            html = element.text if "html" in kind or "text" in kind else ""
-        if html:
+        kind = element.get("type", "html")
+        html = markup(element) if "xhtml" in kind and len(element) else text(element)
+        if kind in ("text", "text/plain") and "</" not in html:
+            html = escape(decode_entities(html), quote=False)
+        if html and ("html" in kind or "text" in kind):
             return html
     return ""
 
 
-def _authors(item: Element) -> list[str]:
+def _authors(item: _Children) -> list[str]:
     for names in (("dc:creator",), ("author", "atom:author", "a10:author"), ("dc:author", "byline", "itunes:author")):
-        bylines = (
-            person.first_text("name", "atom:name", "a10:name") or _own_text(person) for person in item.all(*names)
-        )
-        if found := list(filter(None, bylines)):
+        if found := list(filter(None, map(_byline, item.all(*names)))):
             return found
     return []
 
 
-def _own_text(person: Element) -> str:
-    return "" if person.all("name", "email", "uri", "atom:name", "atom:email", "atom:uri") else person.text
+def _byline(person: Element) -> str:
+    parts = _Children(person)
+    if parts.all("name", "email", "uri", "atom:name", "atom:email", "atom:uri", "a10:name"):
+        return parts.first_text("name", "atom:name", "a10:name")
+    return text(person)
 
 
-def _category(element: Element) -> str:
-    attributes = element.attributes
-    return attributes.get("label") or attributes.get("term") or element.text
-
-
-def _images(item: Element) -> list[str]:
+def _images(item: _Children) -> list[str]:
     """The item's pictures, best first: the widest of the full ones, then thumbnails."""
     media = item.all("media:content", "enclosure", "link", "atom:link")
     full = [
         (attributes.get("width", ""), address)
-        for attributes in (element.attributes for element in media)
+        for attributes in map(_attributes, media)
         if attributes.get("rel", "enclosure") == "enclosure"
         and (address := attributes.get("url") or attributes.get("href"))
         and is_picture(address, attributes.get("medium") or attributes.get("type", ""))
     ]
     full.sort(key=lambda picture: (len(picture[0]), picture[0]) if picture[0].isdecimal() else (0, ""), reverse=True)
     small = item.all("media:thumbnail", "image", "itunes:image")
-    small += (thumbnail for element in media for thumbnail in element.all("media:thumbnail"))
+    small += (child for element in media for child in element if name(child) == "media:thumbnail")
     return [address for _, address in full] + [
-        element.attributes.get("url") or element.attributes.get("href") or element.first_text("url") or element.text
-        for element in small
+        (each.get("url") or each.get("href") or _Children(each).first_text("url") or text(each)).strip()
+        for each in small
     ]

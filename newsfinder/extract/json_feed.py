@@ -6,12 +6,12 @@ from typing import Any
 
 from newsfinder import limits
 from newsfinder.extract.feed_entries import INHERITED_AUTHORS, Entry, check_count, is_picture
-from newsfinder.extract.loose_xml import absolute, check_field
+from newsfinder.extract.loose_xml import absolute, checked
 from newsfinder.extract.text import decode_entities, one_line
 
 
-def json_entries(document: str, url: str) -> list[Entry] | None:
-    """The feed's items, or None if `document` is no JSON Feed."""
+def json_entries(document: str, url: str) -> tuple[list[Entry], str | None] | None:
+    """The feed's items and the address of its next page, or None if `document` is no JSON Feed."""
     # Counted before they take up memory. Prose has commas too, hence the allowance.
     if document.count("{") + document.count("[") + document.count(",") // 4 > limits.FEED_TAGS:
         raise ValueError(f"more than the limit of {limits.FEED_TAGS:,} values")
@@ -23,7 +23,8 @@ def json_entries(document: str, url: str) -> list[Entry] | None:
         return None
     check_count(len(feed["items"]))
     authors = _authors(feed)[:INHERITED_AUTHORS]
-    return [_entry(item, url, authors, _text(feed, "language")) for item in _list(feed, "items", dict)]
+    entries = [_entry(item, url, authors, _text(feed, "language")) for item in _list(feed, "items", dict)]
+    return entries, absolute(_text(feed, "next_url"), url)
 
 
 def _entry(item: dict[str, Any], base: str, authors: list[str], language: str) -> Entry:
@@ -57,9 +58,8 @@ def _text(holder: dict[str, Any], key: str) -> str:
     value = holder.get(key)
     if not isinstance(value, str):
         return ""
-    check_field(value)
     # JSON can spell half of a character, which nothing downstream could store.
-    return value.encode(errors="ignore").decode().strip()
+    return checked(value).encode(errors="ignore").decode().strip()
 
 
 def _list(holder: dict[str, Any], key: str, kind: type) -> list[Any]:

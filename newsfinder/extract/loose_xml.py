@@ -1,33 +1,41 @@
-"""XML as news sites serve it: often compressed, ill-formed or cut short.
+"""XML as news sites serve it: often compressed, ill-formed or cut short. lxml reads it.
 
-A recovering XML parser lets one fault, such as a bare "&" or an unclosed <br>, spoil every entry after it. Here a
-fault stays in its own element. No DTD is read, so an entity can neither load a file nor multiply.
+lxml's own recovery lets one fault, such as a bare "&" or an unclosed <br>, spoil every entry after it. So an ill-formed
+document is repaired first. No DTD reaches the parser, so an entity can neither load a file nor multiply.
 """
 
 import gzip
 import re
 import zlib
-from collections import Counter
 from contextlib import suppress
+from functools import lru_cache
+from html import escape
 from io import BytesIO
 from urllib.parse import urljoin
 
+from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from newsfinder import limits
 from newsfinder.extract.text import decode_entities
 
+Element = etree._Element
+
 # Each pattern either matches, running to the end of the text if it must, or stops at the next "<". So time is linear.
-CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 COMMENT = r"<!--.*?(?:-->|\Z)"
-_DOCTYPE = r"<!DOCTYPE[^<>\[]*+\[.*?(?:\]\s*+>|\Z)"
-_TAG = re.compile(
-    rf"""{CDATA}|{COMMENT}|{_DOCTYPE}|<(/?)([A-Za-z_][\w:.-]*+)((?:[^<>"]++|"[^<"]*+"|")*+)>""",
-    re.DOTALL,
+_NAME = r"(?:[A-Za-z_][\w.-]{0,99}+:)?[A-Za-z_][\w.-]{0,99}+"
+_MARKUP = re.compile(
+    rf"""<!\[CDATA\[(.*?)(?:\]\]>|\Z)|{COMMENT}|<!DOCTYPE[^<>\[]*+\[.*?(?:\]\s*+>|\Z)|<\?[^<>]*+>"""
+    rf"""|<(/?)({_NAME})((?:[^<>"]++|"[^<"]*+"|")*+)>""",
+    re.DOTALL | re.ASCII,
 )
-_ATTRIBUTE = re.compile(r"""([\w:.-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
-_SECTIONS = re.compile(rf"({CDATA})|{COMMENT}", re.DOTALL)
-_ATTRIBUTES_CHARS = 20_000
+_ATTRIBUTE = re.compile(rf"""({_NAME})(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""", re.ASCII)
+_DECLARATION = re.compile(r"\A\s*+<\?xml[^<>]*+>")
+_CP1252_REFERENCE = re.compile(r"&#(?:1[2-5]\d|x[89]\w);")  # &#146; means ’, where XML says a control character
+_FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# These hold what they seem to hold even with no end tag. Any other such element is taken to be empty.
+_ROOTS = frozenset({"rss", "rdf", "channel", "feed"})
+_DEPTH = 200
 
 # Feeds choose their own prefixes. These are the ones that elements go by here.
 _PREFIXES = {
@@ -61,28 +69,11 @@ def _gunzip(data: bytes) -> bytes:
     return out.getvalue()
 
 
-def check_field(text: str) -> None:
+def checked(text: str) -> str:
     """No field is larger than a whole page may be."""
     if len(text) > limits.PAGE_BYTES:
         raise ValueError(f"a field is longer than the limit of {limits.PAGE_BYTES:,} characters")
-
-
-def character_data(source: str) -> str:
-    """What the source between two tags stands for. Tags within it stay, since they are usually unescaped HTML."""
-    check_field(source)
-    if "<!" not in source:
-        return _unescape(source).strip()
-    pieces = _SECTIONS.split(source)
-    pieces[::2] = map(_unescape, pieces[::2])
-    pieces[1::2] = (section[9:].removesuffix("]]>") if section else "" for section in pieces[1::2])
-    return "".join(pieces).strip()
-
-
-def _unescape(text: str) -> str:
-    if "&" not in text:
-        return text
-    # Escaped HTML is mostly these three, and replacing is many times faster than matching.
-    return decode_entities(text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"'))
+    return text
 
 
 def absolute(address: str, base: str) -> str | None:
@@ -99,103 +90,76 @@ def absolute(address: str, base: str) -> str | None:
         return None
 
 
-class Element:
-    """An element, named in lower case with its usual prefix. One that never ends has no text: it may be cut short."""
+def read_tree(document: str, entry_names: tuple[str, ...]) -> tuple[Element, bool]:
+    """An element that holds the whole document, and whether the document was cut off."""
+    parser = etree.XMLParser(recover=True, huge_tree=True)  # `recover` allows prefixes that are not declared
 
-    __slots__ = ("_attributes", "_document", "children", "end", "name", "start")
+    def parse(xml: str) -> Element:
+        return etree.fromstring(f"<document>{xml}</document>".encode(errors="ignore"), parser)
 
-    def __init__(self, name: str, attributes: str, document: str, start: int) -> None:
-        self.name = name
-        self.children: list[Element] = []
-        self.start = self.end = start
-        self._attributes = attributes
-        self._document = document
-
-    @property
-    def source(self) -> str:
-        return self._document[self.start : self.end]
-
-    @property
-    def text(self) -> str:
-        return character_data(self.source)
-
-    @property
-    def attributes(self) -> dict[str, str]:
-        return _attributes(self._attributes) if self._attributes else {}
-
-    def all(self, *names: str) -> list["Element"]:
-        """The children with these names, in the order of the names."""
-        return [child for name in names for child in self.children if child.name == name]
-
-    def first_text(self, *names: str) -> str:
-        return next((text for child in self.all(*names) if (text := child.text)), "")
+    if document.count("<") <= limits.FEED_TAGS and not _CP1252_REFERENCE.search(document):
+        root = parse(_DECLARATION.sub("", document, 1))
+        if not parser.error_log.filter_from_fatals():
+            return root, False
+    repaired, cut_off = _repair(document, entry_names)
+    return parse(_FORBIDDEN.sub("", repaired)), cut_off
 
 
-def _attributes(source: str) -> dict[str, str]:
-    pairs = _ATTRIBUTE.findall(source, 0, _ATTRIBUTES_CHARS)
-    return {name.lower(): decode_entities(double or single or bare).strip() for name, double, single, bare in pairs}
+def _repair(document: str, entry_names: tuple[str, ...]) -> tuple[str, bool]:
+    """Escapes stray characters, quotes attributes, drops stray end tags, and ends each element that has no end."""
+    pieces: list[str] = []
+    open_tags: list[str] = []
+    starts: list[int] = []  # where each open tag is in `pieces`
 
+    def end(depth: int, *, by_tag: bool = False) -> None:
+        while len(open_tags) > depth:
+            tag, start = open_tags.pop(), starts.pop()
+            if (by_tag and len(open_tags) == depth) or tag.rpartition(":")[2] in (*_ROOTS, *entry_names):
+                pieces[start] = pieces[start][:-2] + ">"
+                pieces.append(f"</{tag}>")
 
-def read_tree(document: str, entry_names: tuple[str, ...]) -> tuple[Element, list[Element]]:
-    """The document as a tree, and its entries in order."""
-    root = Element("", "", document, 0)
-    entries: list[Element] = []
-    stack, open_tags = [("", root)], Counter[str]()
-    entry_depth = 0  # where the open entry is on the stack
-    prefixes: dict[str, str] = {}
-
-    def close(tag: str) -> Element:
-        """What an unclosed element seemed to hold passes to the one that is closed around it."""
-        nonlocal entry_depth
-        strays: list[Element] = []
-        while True:
-            name, element = stack.pop()
-            open_tags[name] -= 1
-            if name == tag or len(stack) == entry_depth:
-                element.children += reversed(strays)
-                strays = []
-            else:
-                strays += reversed(element.children)
-                element.children = []
-            if len(stack) == entry_depth:
-                entry_depth = 0
-            if name == tag:
-                return element
-
-    for count, found in enumerate(_TAG.finditer(document)):
+    position = 0
+    for count, found in enumerate(_MARKUP.finditer(document)):
         if count > limits.FEED_TAGS:
             raise ValueError(f"more than the limit of {limits.FEED_TAGS:,} tags")
-        slash, tag, attributes = found.groups()
-        if not tag:
-            continue
-        tag = tag.lower()
-        if slash:
-            if open_tags.get(tag):
-                close(tag).end = found.start()
-            continue
-        element = Element(_name(tag, attributes, prefixes), attributes, document, found.end())
-        is_empty = attributes.endswith("/")
-        if element.name in entry_names:
-            if entry_depth and entry_depth == len(stack) - 1:
-                close(stack[-1][0])  # the entry before has no end tag
-            if not entry_depth:
-                entries.append(element)
-                entry_depth = 0 if is_empty else len(stack)
-        stack[-1][1].children.append(element)
-        if not is_empty:
-            stack.append((tag, element))
-            open_tags[tag] += 1
-    return root, entries
+        cdata, slash, tag, source = found.groups("")
+        pieces.append(escape(decode_entities(document[position : found.start()]) + cdata, quote=False))
+        position, tag = found.end(), tag.lower()
+        if tag in open_tags and (slash or (tag in entry_names and tag == open_tags[-1])):
+            end(len(open_tags) - 1 - open_tags[::-1].index(tag), by_tag=True)
+        if tag and not slash:
+            values = {key.lower(): "".join(value) for key, *value in _ATTRIBUTE.findall(source, 0, 20_000)}
+            quoted = "".join(f' {key}="{escape(decode_entities(value))}"' for key, value in values.items())
+            if not source.endswith("/"):
+                end(_DEPTH)
+                open_tags.append(tag)
+                starts.append(len(pieces))
+            pieces.append(f"<{tag}{quoted}/>")
+    cut_off = any(tag.rpartition(":")[2] in _ROOTS for tag in open_tags)
+    end(0)
+    return "".join(pieces), cut_off
 
 
-def _name(tag: str, attributes: str, prefixes: dict[str, str]) -> str:
-    prefix, _, local = tag.rpartition(":")
-    if "xmlns" in attributes:
-        for name, value in _attributes(attributes).items():
-            namespace = value.lower().partition("//")[2].removeprefix("www.").rstrip("/#")
-            if name.startswith("xmlns:") and namespace in _PREFIXES:
-                prefixes[name[6:]] = _PREFIXES[namespace]
-            elif name == "xmlns" and not prefix and _PREFIXES.get(namespace, "atom") != "atom":
-                prefix = _PREFIXES[namespace]
-    prefix = prefixes.get(prefix, prefix)
-    return f"{prefix}:{local}" if prefix else local
+def name(element: Element) -> str:
+    """In lower case, with its usual prefix. Atom's elements have one only where the document gives them one."""
+    return _name(element.tag, element.prefix)
+
+
+@lru_cache(maxsize=1024)
+def _name(tag: object, prefix: str | None) -> str:
+    namespace, _, local = tag.lower().rpartition("}") if isinstance(tag, str) else ("", "", "")  # not a comment
+    usual = _PREFIXES.get(namespace.partition("//")[2].removeprefix("www.").rstrip("/#"), prefix)
+    return f"{usual.lower()}:{local}" if usual and (prefix or usual != "atom") else local
+
+
+def markup(element: Element) -> str:
+    """The XML between the element's tags."""
+    source = etree.tostring(element, encoding="unicode", with_tail=False)
+    return checked(source[source.index(">") + 1 : source.rindex("<")].strip())
+
+
+def text(element: Element) -> str:
+    """The element's text. Tags within it stay, since they are usually unescaped HTML."""
+    if not len(element):
+        return checked(element.text or "").strip()
+    return decode_entities(re.sub(COMMENT, "", markup(element), flags=re.DOTALL)).strip()

@@ -7,23 +7,28 @@ from datetime import UTC, tzinfo
 from newsfinder import limits
 from newsfinder.extract.dates import parse_date
 from newsfinder.extract.feeds import NotAFeed, read_feed
-from newsfinder.extract.loose_xml import CDATA, COMMENT, absolute, character_data, document_text
-from newsfinder.extract.text import language_code, plain
+from newsfinder.extract.loose_xml import COMMENT, absolute, checked, document_text
+from newsfinder.extract.text import decode_entities, language_code, plain
 from newsfinder.items import Link, Sitemap
 
+_CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
+_SECTIONS = re.compile(rf"({_CDATA})|{COMMENT}", re.DOTALL)
 _PREFIX = r"(?:[\w.-]++:)?+"
 _ROOT = re.compile(
     rf"{COMMENT}|<{_PREFIX}(urlset|sitemapindex|url|sitemap|html|body|rss|feed|rdf|channel)[\s>/]",
     re.IGNORECASE | re.DOTALL,
 )
 # A sitemap is long and flat, so no tree is built: one pass picks out where entries and their extensions start and
-# end, and the fields that are wanted.
+# end, and the fields that are wanted. This takes half the CPU of lxml's iterparse.
 _PART = re.compile(
     rf"<({_PREFIX})(?:(loc|lastmod|publication_date|title|language|keywords)(?:\s[^<>]*+)?>"
-    rf"([^<]*+(?:(?:{CDATA}|{COMMENT}|<(?![\w/!])|</?(?:i|b|em|strong)>)[^<]*+)*+)(</)?"
+    rf"([^<]*+(?:(?:{_CDATA}|{COMMENT}|<(?![\w/!])|</?(?:i|b|em|strong)>)[^<]*+)*+)(</)?"
     rf"|(url|sitemap|image|video|pagemap)(?:\s[^<>]*+)?(?<!/)>)"
-    rf"|</{_PREFIX}(image|video|pagemap)>|{COMMENT}|{CDATA}",
+    rf"|</{_PREFIX}(image|video|pagemap)>|{COMMENT}|{_CDATA}",
     re.IGNORECASE | re.DOTALL | re.ASCII,
+)
+_END = re.compile(
+    rf"</{_PREFIX}(?:urlset|sitemapindex)\s*+>|<{_PREFIX}(?:urlset|sitemapindex)\b[^<>]*/>", re.IGNORECASE
 )
 _EXTENSIONS = ("image:", "video:")
 _KEYWORDS = 30
@@ -39,18 +44,25 @@ def parse_sitemap(data: bytes, url: str, *, zone: tzinfo = UTC) -> Sitemap:
 
     `zone` is for dates that name none. Raises NotASitemap, or a plain ValueError past a limit.
     """
+    return read_sitemap(data, url, zone=zone)[0]
+
+
+def read_sitemap(data: bytes, url: str, *, zone: tzinfo = UTC) -> tuple[Sitemap, bool]:
+    """As `parse_sitemap`, and whether the file ends too early, so that entries may be missing."""
     document = document_text(data)
     root = next((found for found in _ROOT.finditer(document) if found[1]), None)
     name = root[1].lower() if root else ""
     if root and name in ("urlset", "sitemapindex", "url", "sitemap"):
         links = [link for fields in _entries(document, root.start()) if (link := _link(fields, url, zone))]
-        return Sitemap(name.startswith("sitemap"), links)
+        is_whole = name in ("url", "sitemap") or _END.search(document[-2000:]) or _END.search(document)
+        return Sitemap(name.startswith("sitemap"), links), not is_whole
     if not root and (links := _text_links(document)):
-        return Sitemap(False, links)
+        return Sitemap(False, links), False
     try:
-        return Sitemap(False, [link for link in read_feed(document, url, zone) if link.url])
+        feed = read_feed(data, url, zone=zone)
     except NotAFeed:
         raise NotASitemap("not a sitemap") from None
+    return Sitemap(False, [link for link in feed.links if link.url]), feed.cut_off
 
 
 def _check_count(count: int) -> None:
@@ -87,14 +99,14 @@ def _entries(document: str, start: int) -> Iterator[dict[str, str]]:
 
 
 def _link(fields: dict[str, str], base: str, zone: tzinfo) -> Link | None:
-    if not (address := absolute(character_data(fields.pop("loc", "")), base)):
+    if not (address := absolute(_text(fields.pop("loc", "")), base)):
         return None
     link = Link(address)
-    if "lastmod" in fields and (when := parse_date(character_data(fields.pop("lastmod")), zone)):
+    if "lastmod" in fields and (when := parse_date(_text(fields.pop("lastmod")), zone)):
         link.modified, link.day_only = when
     if not fields:
         return link
-    text = {name: character_data(value) for name, value in fields.items()}
+    text = {name: _text(value) for name, value in fields.items()}
     if "publication_date" in text and (when := parse_date(text["publication_date"], zone)):
         link.published, link.day_only = when
     link.title = plain(text.get("title", "")) or None
@@ -103,3 +115,12 @@ def _link(fields: dict[str, str], base: str, zone: tzinfo) -> Link | None:
     if "keywords" in text:
         link.categories = list(filter(None, map(plain, text["keywords"].split(",", _KEYWORDS)[:_KEYWORDS])))
     return link
+
+
+def _text(source: str) -> str:
+    if "<!" not in checked(source):
+        return (decode_entities(source) if "&" in source else source).strip()
+    pieces = _SECTIONS.split(source)
+    pieces[::2] = map(decode_entities, pieces[::2])
+    pieces[1::2] = (section[9:].removesuffix("]]>") if section else "" for section in pieces[1::2])
+    return "".join(pieces).strip()

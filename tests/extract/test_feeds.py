@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsfinder import Link, limits, parse_feed
-from newsfinder.extract.feeds import NotAFeed
+from newsfinder.extract.feeds import Feed, NotAFeed, read_feed
 
 SITE = "https://example.com"
 URL = f"{SITE}/feed/"
@@ -281,3 +281,49 @@ VALUES = st.recursive(
 def test_any_bytes_give_links_or_are_refused(data):
     with suppress(NotAFeed):
         assert all(isinstance(link, Link) and link.url != "" for link in parse_feed(data, URL))
+
+
+def test_what_a_feed_says_of_itself():
+    document = b"""<rss xmlns:a="http://www.w3.org/2005/Atom"><channel><a:link rel="next" href="?paged=2&amp;x=1"/>
+        <generator>https://wordpress.org/?v=6.5</generator><a:link rel="https://api.w.org/" href="/wp-json/"/>
+        </channel></rss>"""
+    assert read_feed(document, URL) == Feed(
+        [], f"{URL}?paged=2&x=1", "https://wordpress.org/?v=6.5", f"{SITE}/wp-json/"
+    )
+    assert read_feed(b'{"version": "1", "items": [], "next_url": "2"}', URL).next_url == f"{URL}2"
+
+
+def test_a_feed_is_cut_off_wherever_it_ends_early():
+    document = rss(*["<link>/a</link><description><![CDATA[Q&A]]><br></description>"] * 2).encode()
+    assert all(read_feed(document[:length], URL).cut_off for length in range(5, len(document)))
+    assert not read_feed(document + b"<b>Warning", URL).cut_off
+
+
+@pytest.mark.parametrize(
+    "date", ["Thu, 01 Jan 1970 00:00:00 +0000", "0001-01-01T00:00:00Z", "Fri, 31 Dec 9999 23:59:59 GMT", "0"]
+)
+def test_a_placeholder_is_no_date(date):
+    link = one(f"<link>/a</link><pubDate>{date}</pubDate><atom:updated>{date}</atom:updated>")
+    assert (link.url, link.published, link.modified) == (f"{SITE}/a", None, None)
+
+
+def test_categories_are_spelt_as_the_publisher_spells_them():
+    spellings = ["NFL", "iPhone", "Arts & Culture", "news/local", "Kent, WA", "Año nuevo"]
+    assert one("".join(f"<category><![CDATA[{each}]]></category>" for each in spellings)).categories == spellings
+
+
+def test_windows_character_numbers():
+    assert one("<title>It&#146;s on &#x96; at last</title>").title == "It’s on – at last"
+
+
+def test_a_fault_is_found_after_many_undeclared_prefixes():
+    links = read(
+        rss(*["<link>/a</link><dc:creator>Jo Doe</dc:creator>"] * 300, "<link>/b?c&d</link>", "<link>/e</link>")
+    )
+    assert [link.url for link in links[-2:]] == [f"{SITE}/b?c&d", f"{SITE}/e"]
+
+
+@pytest.mark.parametrize("html", ["<br>" * 500, "<div>" * 3000 + "</div>" * 3000], ids=["unclosed", "deep"])
+def test_a_mass_of_tags_costs_no_field(html):
+    links = read(rss(f"<description>{html}</description><link>/a</link>", f"{html}<link>/b</link>", "<link>/c</link>"))
+    assert [link.url for link in links] == [f"{SITE}/{letter}" for letter in "abc"]

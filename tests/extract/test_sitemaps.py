@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsfinder import Link, Sitemap, limits, parse_sitemap
-from newsfinder.extract.sitemaps import NotASitemap
+from newsfinder.extract.sitemaps import NotASitemap, read_sitemap
 
 SITE = "https://example.com"
 URL = f"{SITE}/sitemap.xml"
@@ -103,3 +103,16 @@ PIECES = [f"<{slash}{tag}>" for tag in TAGS for slash in ("", "/")] + ["<![CDATA
 def test_any_bytes_give_addresses_or_are_refused(data):
     with suppress(NotASitemap):
         assert all(addresses(data))
+
+
+def test_a_sitemap_is_cut_off_wherever_it_ends_early():
+    data = urlset("<loc>/a</loc>", "<loc>/b</loc>")
+    assert [read_sitemap(data[:length], URL)[1] for length in range(8, len(data) + 1)] == [True] * (len(data) - 8) + [
+        False
+    ]
+
+
+@pytest.mark.parametrize("date", ["1970-01-01T00:00:00+00:00", "0001-01-01", "9999-12-31T23:59:59Z"])
+def test_a_placeholder_is_no_date(date):
+    data = urlset(f"<loc>/a</loc><lastmod>{date}</lastmod><news><publication_date>{date}</publication_date></news>")
+    assert parse_sitemap(data, URL).links == [Link(f"{SITE}/a")]
