@@ -64,9 +64,12 @@ class Command(BaseCommand):
         path = None if opts.output in (None, "-") else Path(opts.output)
         format, dates = _format(opts, path), _dates(opts)
         fields = _fields(opts.fields, format)
-        with_text = format not in ("rss", "xml") and "text" in (fields or OUTPUT_FIELDS)
+        is_feed = format in ("rss", "xml")  # which has no way to say that a story is removed
+        with_text = not is_feed and "text" in (fields or OUTPUT_FIELDS)
         with Store() as store:
-            base = Query(include_undated=opts.undated, grouped=opts.one_copy, with_text=with_text)
+            base = Query(
+                include_undated=opts.undated, include_removed=not is_feed, grouped=opts.one_copy, with_text=with_text
+            )
             export = Export(filters.resolve(store, typed_filters(opts)), dates, base, opts.limit)
             if opts.place:
                 say(f"Stories {export.filters[0].words}.")
@@ -177,6 +180,7 @@ def _write_once(
     store: "Store", export: "Export", name: str, path: Path | None, writer: Callable[[IO[bytes]], "Writer"]
 ) -> int:
     """A run gives all of its stories or, if it fails, counts as having given none."""
+    from newsfinder.store import removals
     from newsfinder.store.deliveries import delivery
 
     if not name.strip() or not name.isprintable():
@@ -184,12 +188,19 @@ def _write_once(
     if export.base.grouped:
         raise InputError("--one-copy cannot go with --since-last, as later copies are new stories; compare `story`")
     with delivery(store, name.strip(), say) as given:
-        export = replace(
-            export, base=replace(export.base, order="stored", stored_after=given.complete_through() or None)
-        )
+        again = {seq: change for seq, change in removals.changes(store).items() if not given.has(change)}
+        after = min([given.complete_through(), *(seq - 1 for seq in again)])
+        export = replace(export, base=replace(export.base, order="stored", stored_after=after or None))
+
+        def note(seq: int) -> None:
+            given.add(seq)
+            given.add(again.get(seq, seq))
+
         try:
             with _opened(path) as file:
-                count = _write(writer(file), export.entries(store, but=given.has), given.add)
+                count = _write(
+                    writer(file), export.entries(store, lambda seq: given.has(seq) and seq not in again), note
+                )
                 mode = os.fstat(file.fileno()).st_mode
                 if stat.S_ISFIFO(mode):
                     _wait_for_reader(file)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from newsfinder.errors import InputError
 from newsfinder.newsroom.rules.acceptance import FURTHEST_AHEAD, LATE_FOR, LATE_OLDEST, MAIN_FEED_SIZE, as_listed
@@ -61,19 +61,23 @@ def main_feed(store: Store, query: Query, now: datetime, number: int = 1) -> Pag
     return replace(newest, entries=newest.entries + dressed(store, late, query))
 
 
-def months(store: Store, query: Query) -> list[date]:
-    """The first day of each UTC month that has stories, newest first."""
+def months(store: Store, query: Query, zone: tzinfo | None = UTC) -> list[date]:
+    """The first day of each month that has stories, newest first. With no `zone`, by this computer's calendar."""
     found = []
     query = replace(query, order="newest", grouped=False, offset=0, limit=1, with_text=False)
     while latest := next(stories.entries(store, query), None):
-        found.append(latest.listed.date().replace(day=1))
-        query = replace(query, listed_until=datetime(latest.listed.year, latest.listed.month, 1, tzinfo=UTC))
+        found.append(month := latest.listed.astimezone(zone).date().replace(day=1))
+        query = replace(query, listed_until=_first_moment(month.year, month.month, zone))
     return found
 
 
-def in_month(query: Query, year: int, month: int) -> Query:
+def in_month(query: Query, year: int, month: int, zone: tzinfo | None = UTC) -> Query:
     try:
-        start, end = datetime(year, month, 1, tzinfo=UTC), datetime(year + month // 12, month % 12 + 1, 1, tzinfo=UTC)
-    except (ValueError, OverflowError):
+        start, end = _first_moment(year, month, zone), _first_moment(year + month // 12, month % 12 + 1, zone)
+    except (ValueError, OverflowError, OSError):
         raise InputError(f"{year}-{month} is not a month") from None
     return replace(query, listed_since=start, listed_until=end)
+
+
+def _first_moment(year: int, month: int, zone: tzinfo | None) -> datetime:
+    return datetime(year, month, 1, tzinfo=zone).astimezone(UTC)

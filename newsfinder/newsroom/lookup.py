@@ -6,7 +6,7 @@ from typing import Self
 
 from newsfinder.errors import InputError
 from newsfinder.newsroom.rules.records import AUTOTAGGER, Entry, Feed, Publisher
-from newsfinder.store import Store, feeds, publishers, stories, suppressions
+from newsfinder.store import Store, addresses, feeds, publishers, stories, suppressions
 from newsfinder.urls import site_key, story_id, typed_url, within
 
 
@@ -36,7 +36,9 @@ def editor(user: str) -> str:
 def id_of(store: Store, story: str) -> str:
     """`story` is an id or an address."""
     url = address(story)
-    return story.strip() if url is None else suppressions.id_at(store, url) or story_id(url)
+    if url is None:
+        return story.strip()
+    return addresses.story_at(store, url) or suppressions.id_at(store, url) or story_id(url)
 
 
 def entry(store: Store, story: str) -> Entry:

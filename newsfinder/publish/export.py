@@ -60,7 +60,8 @@ class Export:
         return islice(found, self.limit)
 
     def finds_any(self, store: Store) -> bool:
-        probe = replace(self, base=Query(include_undated=self.base.include_undated, with_text=False), limit=1)
+        base = Query(include_undated=self.base.include_undated, include_removed=self.base.include_removed)
+        probe = replace(self, base=replace(base, with_text=False), limit=1)
         return any(probe.entries(store))
 
     def why_empty(self, store: Store) -> str:

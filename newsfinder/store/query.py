@@ -38,6 +38,7 @@ class Query:
     search: str | None = None  # any of the words, best match first
     local_only: bool = False
     status: str | None = None  # None: all but the suppressed
+    include_removed: bool = False  # those that are gone from their site
     stored_after: int | None = None  # Entry.seq
     stored_through: int | None = None
     accepted_after: int | None = None  # Entry.accepted_seq

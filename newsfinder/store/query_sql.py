@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from newsfinder.geo.distance import miles_between
-from newsfinder.store import feeds, keywords
+from newsfinder.store import feeds, keywords, removals
 from newsfinder.store.database import Store, to_epoch
 from newsfinder.store.publishers import NO_PUBLISHER
 from newsfinder.store.query import Query
@@ -81,6 +81,8 @@ class QuerySql:
             self.conditions.append("s.spot IS NOT NULL")
         if query.ids is not None:
             self.conditions.append(f"s.id {self._among(query.ids)}")
+        if not query.include_removed and removals.exist(self.store):
+            self.conditions.append(removals.NOT_REMOVED)
         if query.status in (None, "accepted"):
             self.conditions.append("s.status = 'accepted'" if query.status else "s.status != 'suppressed'")
         else:

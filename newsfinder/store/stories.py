@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from newsfinder.geo.distance import miles_between
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.records import Copy, Entry
-from newsfinder.store import counters, selection
+from newsfinder.store import counters, removals, selection
 from newsfinder.store.database import Store, from_epoch, to_epoch
 from newsfinder.store.query import Query
 from newsfinder.store.story_rows import PLAIN_FIELDS, prune_text, text_digest
@@ -18,8 +18,9 @@ __all__ = ["entries", "entry", "get", "last_accepted_seq", "last_seq", "prune_te
 
 _BATCH = 200
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_ENTRIES = """
-    SELECT s.*, {text} AS text, p.name AS station, p.url AS station_url, p.city, p.state, p.slug AS publisher_slug,
+_ENTRIES = f"""
+    SELECT s.*, {{text}} AS text, {removals.REMOVED_AT} AS removed,
+        p.name AS station, p.url AS station_url, p.city, p.state, p.slug AS publisher_slug,
         p.latitude AS station_latitude, p.longitude AS station_longitude, f.slug AS feed_slug, pictures.stock,
         spots.name AS place, spots.latitude, spots.longitude,
         (SELECT group_concat(tag, ' ') FROM index_tags WHERE seq = s.seq) AS tags
@@ -86,9 +87,10 @@ def twin(store: Store, station_key: str, article: Article) -> str | None:
 def copies(store: Store, groups: Collection[str], query: Query) -> dict[str, list[Copy]]:
     """The accepted stories of each group, nearest first."""
     rows = store.rows(
-        """SELECT s.story, s.id, s.url, p.name, p.slug, p.latitude, p.longitude
+        f"""SELECT s.story, s.id, s.url, p.name, p.slug, p.latitude, p.longitude
            FROM stories s INDEXED BY stories_by_group JOIN publishers p ON p.id = s.publisher
-           WHERE s.story IN (SELECT value FROM json_each(?)) AND s.status = 'accepted' ORDER BY s.seq""",
+           WHERE s.story IN (SELECT value FROM json_each(?)) AND s.status = 'accepted' AND {removals.NOT_REMOVED}
+           ORDER BY s.seq""",
         [json.dumps(list(groups))],
     )
     found = defaultdict(list)
@@ -121,6 +123,7 @@ def _entry(row: sqlite3.Row, query: Query) -> Entry:
         published=None if row["published"] is None else _moment(row["published"], row["published_offset"]),
         modified=row["modified"] and datetime.fromisoformat(row["modified"]),
         fetched=row["fetched"] and datetime.fromisoformat(row["fetched"]),
+        removed=from_epoch(row["removed"]),
         distance_miles=_miles(query, row["station_latitude"], row["station_longitude"]),
         tags=sorted((row["tags"] or "").split()),
         place=row["place"] or None,

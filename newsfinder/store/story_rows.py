@@ -43,10 +43,10 @@ def columns(article: Article) -> dict[str, Any]:
 
 
 def standing(store: Store, decision: Decision, user: str, now: datetime) -> dict[str, Any]:
-    """The columns that record a decision."""
+    """The columns that record a decision. A date in the future would keep a story at the top of every list."""
     values: dict[str, Any] = {
         "status": decision.status,
-        "listed": to_epoch(decision.listed),
+        "listed": to_epoch(min(decision.listed, now)),
         "reasons": "\n".join(decision.reasons) or None,
     }
     if decision.status == "accepted":
@@ -112,7 +112,7 @@ def rewrite(store: Store, seq: int, article: Article, *, words: bool) -> None:
 
 def delete(store: Store, seq: int) -> None:
     with _reindexed(store, seq):
-        for table in ("stories", "story_texts", "index_tags"):
+        for table in ("stories", "story_texts", "index_tags", "removals"):
             store.execute(f"DELETE FROM {table} WHERE seq = ?", [seq])
         store.execute("DELETE FROM taggings WHERE noun = 'story' AND ref = ?", [seq])
 

@@ -1,39 +1,74 @@
 """One record from two readings of a story."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from newsfinder.items import Article
 
-_LATEST = ("url", "title", "summary", "authors", "image", "language", "modified", "categories")
+_LATEST = ("title", "summary", "authors", "image", "language", "categories")
 _INCIDENTAL = ("fetched", "page_title", "feed_title", "html_path")
 _WITH_THE_TEXT = ("text", "partial", "paywalled", "syndicated", "kind")
 _DATE = ("published", "date_source", "date_precision")
+
+
+def merge(stored: Article, new: Article, now: datetime, *, new_address: bool = False) -> Article:
+    """The reading that shows more of the story wins, or else the later one. The other only fills gaps.
+
+    A link in a feed is often not the story's own address, so a poorer reading moves it only to a `new_address`.
+    """
+    older = bool(new.fetched and stored.fetched and new.fetched < stored.fetched)
+    loses = _shows_less(new, stored) or (older and not _shows_less(stored, new))
+    taken = [name for name in _LATEST if getattr(new, name) and not (loses and getattr(stored, name))]
+    taken += [name for name in _INCIDENTAL if getattr(new, name) and not (older and getattr(stored, name))]
+    last_change = stored.modified or stored.fetched
+    retitled = not older and new.title and new.modified and last_change and new.modified > last_change
+    if retitled:
+        taken.append("title")
+    if not older and (not loses or new_address or retitled):
+        taken.append("url")
+    if not loses:
+        taken += _WITH_THE_TEXT
+    if new.published and (stored.published is None or _dates_better(stored, new, loses)):
+        taken += _DATE
+    merged = replace(stored, **{name: getattr(new, name) for name in taken})
+    if new.kind != merged.kind and "categories" in taken and merged.kind == "article":
+        merged.kind = new.kind
+    elif stored.categories and not new.categories and new.kind == "article":
+        merged.kind = stored.kind  # it may have come from the categories, which this reading does not show
+
+    if new.modified and (not stored.modified or (new.modified > stored.modified and (retitled or not loses))):
+        merged.modified = new.modified
+    elif _corrects(merged, stored):
+        merged.modified = new.fetched or now
+    return merged
+
+
+def differs(stored: Article, merged: Article) -> bool:
+    """In more than when and how it was fetched."""
+    names = ("url", "modified", *_LATEST, *_WITH_THE_TEXT, *_DATE)
+    return any(getattr(stored, name) != getattr(merged, name) for name in names)
 
 
 def _wholeness(article: Article) -> int:
     return 0 if not article.text else 1 if article.partial else 2
 
 
-def merge(stored: Article, new: Article) -> Article:
-    """The later reading wins, unless it shows less of the story: then it only fills gaps and edits the headline."""
-    poorer = _wholeness(new) < _wholeness(stored)
-    taken = [name for name in _LATEST if getattr(new, name) and not (poorer and getattr(stored, name))]
-    taken += [name for name in _INCIDENTAL if getattr(new, name)]
-    if poorer and new.title and new.modified and new.modified > (stored.modified or stored.fetched or new.modified):
-        taken += ["title", "modified"]
-    if not poorer:
-        taken += _WITH_THE_TEXT
-    if new.published and (stored.published is None or _dates_better(stored, new, poorer)):
-        taken += _DATE
-    return replace(stored, **{name: getattr(new, name) for name in taken})
+def _shows_less(one: Article, other: Article) -> bool:
+    if _wholeness(one) == _wholeness(other) == 1:  # two cuts of one text
+        return one.text != other.text and (other.text or "").startswith((one.text or "").rstrip(".… []"))
+    return _wholeness(one) < _wholeness(other)
 
 
-def _dates_better(stored: Article, new: Article, poorer: bool) -> bool:
+def _dates_better(stored: Article, new: Article, loses: bool) -> bool:
     if stored.date_precision == new.date_precision:
-        return not poorer
+        return not loses
     return new.date_precision != "day"
 
 
-def differs(stored: Article, merged: Article) -> bool:
-    """In more than when and how it was fetched."""
-    return any(getattr(stored, name) != getattr(merged, name) for name in (*_LATEST, *_WITH_THE_TEXT, *_DATE))
+def _corrects(merged: Article, stored: Article) -> bool:
+    """The publisher has changed its words. A text that is only completed is no correction."""
+    if _wholeness(merged) != _wholeness(stored):
+        return False
+    names = ("title",) if stored.partial else ("title", "text")
+    pairs = ((getattr(stored, name), getattr(merged, name)) for name in names)
+    return any(old and old.split() != new.split() for old, new in pairs)

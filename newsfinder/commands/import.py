@@ -1,0 +1,67 @@
+import argparse
+import time
+from pathlib import Path
+
+from newsfinder import clock
+from newsfinder.commands.shared.base import BaseCommand, for_terminal, say
+from newsfinder.errors import InputError
+
+_PROGRESS_SECONDS = 10
+_OUTCOMES = {
+    "updated": "updated",
+    "unchanged": "already stored",
+    "suppressed": "left out as suppressed",
+    "unreadable": "left out as unreadable",
+}
+
+
+class Command(BaseCommand):
+    """Store stories from JSON Lines or CSV files: newsfinder's own, or news-please's.
+
+    Only `url` and `title` are needed. The stories are tagged, placed and grouped as a crawl's are,
+    and a second import changes nothing. A bad line is named by its number, and the rest is kept.
+
+      newsfinder import march.jsonl april.csv.gz
+      newsfinder import news-please-repo/data/
+    """
+
+    def configure(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument(
+            "files", nargs="+", type=Path, metavar="FILE", help="a file, which may be gzipped; a folder of them; or -"
+        )
+
+    def execute(self, opts: argparse.Namespace) -> int:
+        from newsfinder.newsroom.importing import Importer
+        from newsfinder.store import Store
+
+        paths = [path for given in opts.files for path in _files(given.expanduser())]
+        with Store() as store:
+            importer = Importer(store, lambda problem: say(for_terminal(problem)), clock.now())
+            last_said = time.monotonic()
+            for done, total in importer.run(paths):
+                if time.monotonic() - last_said > _PROGRESS_SECONDS:
+                    say(f"{done:,} of {total:,} stories")
+                    last_said = time.monotonic()
+        counts = importer.counts
+        if unplaced := sorted(importer.unplaced):
+            more = f" and {len(unplaced) - 3:,} more" if len(unplaced) > 3 else ""
+            say(
+                f"No town is known for {', '.join(unplaced[:3])}{more}. "
+                "Give the lines a city and a state, or use `newsfinder stations add` and import again."
+            )
+        others = "".join(f", {counts[name]:,} {words}" for name, words in _OUTCOMES.items() if counts[name])
+        say(f"Imported {counts['new']:,} new {'story' if counts['new'] == 1 else 'stories'}{others}.")
+        unreadable = counts["unreadable"] + counts["unreadable files"]
+        return InputError.exit_status if counts["unreadable files"] or 0 < unreadable == counts.total() else 0
+
+
+def _files(path: Path) -> list[Path]:
+    if str(path) != "-" and not path.exists():
+        raise InputError(f"cannot read {path}: there is no such file")
+    if not path.is_dir():
+        return [path]
+    suffixes = (".json", ".jsonl", ".jsonlines", ".jl", ".ndjson", ".newsplease", ".csv", ".tsv")
+    found = (file for file in path.rglob("*") if file.name.lower().removesuffix(".gz").endswith(suffixes))
+    if files := sorted(file for file in found if file.is_file()):
+        return files
+    raise InputError(f"the folder {path} has no JSON or CSV files")

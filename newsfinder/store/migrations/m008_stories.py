@@ -1,0 +1,10 @@
+"""Stories that their site took down or moved, and the lines that were imported. Times are Unix seconds."""
+
+from sqlite_utils import Database
+
+
+def apply(db: Database) -> None:
+    # `at` is NULL once the story is back. `change` is a number from the sequence of `stories`: see store/removals.py.
+    db.execute("CREATE TABLE removals (seq INTEGER PRIMARY KEY, at REAL, change INTEGER NOT NULL)")
+    db.execute("CREATE TABLE addresses (key TEXT PRIMARY KEY, id TEXT NOT NULL) WITHOUT ROWID")
+    db.execute("CREATE TABLE imported_lines (digest INTEGER PRIMARY KEY)")
