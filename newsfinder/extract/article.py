@@ -1,6 +1,7 @@
 """Makes an Article of a page, or of a feed's or a sitemap's entry."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from urllib.parse import urlsplit
 
@@ -8,12 +9,16 @@ from newsfinder import clock
 from newsfinder.extract.authors import find_authors, split_names
 from newsfinder.extract.body import as_text, fragment_body
 from newsfinder.extract.boilerplate import is_paywall_notice
+from newsfinder.extract.categories import distinct, find_keywords
+from newsfinder.extract.dates import is_placeholder
 from newsfinder.extract.headline import without_site_name
-from newsfinder.extract.kinds import kind_of_story
+from newsfinder.extract.image import find_image
+from newsfinder.extract.kinds import kind_of_labels, kind_of_story
 from newsfinder.extract.language import language_of
 from newsfinder.extract.page import Page
 from newsfinder.extract.page_dates import find_modified, find_published
 from newsfinder.extract.paywall import ends_cut
+from newsfinder.extract.platforms import pattern_for
 from newsfinder.extract.syndication import is_syndicated
 from newsfinder.extract.text import plain
 from newsfinder.heuristics.page import Context, looks_like_article
@@ -27,6 +32,8 @@ _WHOLE_STORY_CHARS = 500  # a feed's text that is shorter may be an excerpt with
 _FEED_FOOTER = re.compile(
     r" ?The post .{1,300} appeared first on .{1,100}$|(?<=[.…\]]) (?:Read [Mm]ore|Continue [Rr]eading)\b[^.]{0,150}$"
 )
+_PROTECTED = pattern_for("protected")
+_PASSWORD_FIELD = re.compile(r"<input\b[^<>]*\btype=.?password", re.IGNORECASE)
 _READ_ON = re.compile(
     r"\b(?:read (?:more|on|the (?:full|rest|whole|entire))|continue reading|keep reading|full (?:story|article)"
     r"|leer más|seguir leyendo)\b.{0,150}$",
@@ -46,55 +53,86 @@ def extract(html: bytes | str, url: str) -> Article:
 
 
 def read_article(
-    page: Page, *, zone: tzinfo = UTC, site_name: str | None = None, now: datetime | None = None
+    page: Page,
+    *,
+    zone: tzinfo = UTC,
+    site_name: str | None = None,
+    now: datetime | None = None,
+    link: Link | None = None,
 ) -> Article:
-    """`zone` is for dates that name none. With `now`, a date in the future counts as a placeholder."""
+    """`zone` is for dates that name none. With `now`, a date in the future counts as a placeholder.
+
+    `link` is the entry that listed the page, whose categories are the story's too.
+    """
     metadata, text = page.metadata, page.text
     site_names = [*page.site_names, *filter(None, [site_name])]
     title = without_site_name(page.headline.text, site_names)
     published = find_published(page, zone, now)
     paywalled, partial = page.paywall
-    if not paywalled and len(text) < _WHOLE_STORY_CHARS and len(declared := _declared_text(page)) > 2 * len(text):
+    is_open = not (paywalled or page.is_protected)
+    if is_open and len(text) < _WHOLE_STORY_CHARS and len(declared := _declared_text(page)) > 2 * len(text):
         text, partial = declared, ends_cut(declared)
     url, elsewhere = _addresses(page)
-    image = metadata.tag("og:image", "og:image:url", "twitter:image", "twitter:image:src") or metadata.text(
-        "image", "url"
-    )
+    listed_under = link.categories if link else []
     description = metadata.tag("og:description", "description", "twitter:description") or metadata.text("description")
     return Article(
         url=url,
         title=title or None,
-        summary=description or _lead(text),
+        summary=None if page.is_protected else description or _lead(text),
         text=text or None,
-        authors=find_authors(page, site_names),
-        image=clean_url(image, page.url) if image else None,
+        authors=find_authors(page.bylines, site_names),
+        image=find_image(page),
         language=language_of(text or title, page.declared_language),
         published=published.moment if published else None,
         modified=find_modified(page, zone),
         date_source=published.source if published else None,
         date_precision=_precision(published.day_only) if published else None,
-        kind=page.kind,
+        kind=kind_of_labels(listed_under) if page.kind == "article" else page.kind,
         paywalled=paywalled,
-        partial=partial,
+        partial=partial or page.is_cut_off or bool(page.next_page),
         syndicated=is_syndicated(url, (line for lines in page.bylines for line in lines), text, site_names, elsewhere),
-        categories=_categories(page),
+        categories=distinct([*listed_under, *page.sections, *find_keywords(page)]),
         page_title=metadata.title or None,
     )
 
 
-def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed") -> Article:
-    """The story as its entry gives it. `source` is what `date_source` will say."""
+def join_pages(pages: list[Article]) -> Article:
+    """The story that runs over these pages. What a later page repeats, such as a lead, is left out."""
+    paragraphs: list[str] = []
+    for page in pages:
+        earlier = set(paragraphs)
+        paragraphs += [paragraph for paragraph in (page.text or "").split("\n\n") if paragraph not in earlier]
+    return replace(
+        pages[0],
+        text="\n\n".join(filter(None, paragraphs)) or None,
+        paywalled=any(page.paywalled for page in pages),
+        partial=pages[-1].partial or not all(page.text for page in pages[1:]),
+    )
+
+
+def is_protected_entry(link: Link) -> bool:
+    """Does the entry hold a password prompt in place of its story?"""
+    return bool(_PROTECTED.match(link.summary or "") or _PASSWORD_FIELD.search(link.content or ""))
+
+
+def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed", whole: bool = False) -> Article:
+    """The story as its entry gives it. `source` is what `date_source` will say.
+
+    `whole` says that the source gives whole stories, as a publisher's API does, so that a short one is no excerpt.
+    """
+    if is_protected_entry(link):
+        link = replace(link, content=None, summary=None)
     url = clean_url(link.url) or link.url
     site_names = [host_key(url), *filter(None, [site_name])]
     title = without_site_name(plain(link.title or ""), site_names)
     text, ending, paragraphs = _entry_text(link.content or "", url)
     paywalled = any(map(is_paywall_notice, ending))
-    cut = paywalled or ends_cut(text) or any(map(_READ_ON.search, ending))
+    cut = ends_cut(text) or any(map(_READ_ON.search, ending))
     summary = _FEED_FOOTER.sub("", link.summary or "")
     # A description is meant to be an excerpt, so it must be far longer than a body to pass for the story.
     enough = _WHOLE_STORY_CHARS * (3 if len(summary) > 0.9 * len(text) else 1)
     lead = text or summary
-    published = None if link.only_modified else link.published
+    published = None if link.only_modified or is_placeholder(link.published) else link.published
     return Article(
         url=url,
         title=title or None,
@@ -104,16 +142,16 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed")
         image=link.image,
         language=language_of(f"{title} {lead}", link.language),
         published=published,
-        modified=link.modified,
+        modified=None if is_placeholder(link.modified) else link.modified,
         date_source=source if published else None,
         date_precision=_precision(link.day_only) if published else None,
         kind=kind_of_story(url, title, link.categories + link.authors),
         paywalled=paywalled,
-        partial=cut or paragraphs < 2 or len(text) < enough,
+        partial=paywalled or not text or (not whole and (cut or paragraphs < 2 or len(text) < enough)),
         syndicated=is_syndicated(url, link.authors, lead, site_names),
         latitude=link.latitude,
         longitude=link.longitude,
-        categories=list(link.categories),
+        categories=distinct(link.categories),
         feed_title=link.title,
     )
 
@@ -152,14 +190,6 @@ def _addresses(page: Page) -> tuple[str, str]:
     if urlsplit(canonical).path == urlsplit(own).path and re.search(r"id=\d", own) and "?" not in canonical:
         return own, ""
     return canonical, ""
-
-
-def _categories(page: Page) -> list[str]:
-    metadata = page.metadata
-    lists = [*metadata.texts("articleSection"), *metadata.texts("keywords"), metadata.tag("news_keywords")]
-    lists += [*metadata.tags.get("article:section", []), *metadata.tags.get("article:tag", [])]
-    names = (name.strip() for names in lists for name in names.split(","))
-    return list({name.casefold(): name for name in names if name}.values())
 
 
 def _lead(text: str) -> str | None:

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
 from newsfinder.extract.container import ends_sentence
+from newsfinder.extract.document import Document
 from newsfinder.extract.headline import is_site_name
 from newsfinder.extract.layout import Line
+from newsfinder.extract.markup import ancestors
 from newsfinder.extract.roles import Role, role_of, words_of
 from newsfinder.extract.text import one_line
-
-if TYPE_CHECKING:
-    from newsfinder.extract.page import Page
 
 _META = (
     *("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl"),
@@ -89,7 +87,7 @@ def split_names(bylines: Iterable[str], site_names: list[str]) -> list[str]:
     return list(people.values()) or [name for name in others if not is_site_name(name, site_names)][:1]
 
 
-def find_bylines(page: "Page") -> list[list[str]]:
+def find_bylines(page: Document) -> list[list[str]]:
     """Each place where the page names its authors, best first."""
     metadata = page.metadata
     declared = [metadata.texts("author") or metadata.texts("creator"), *(metadata.tags.get(name, []) for name in _META)]
@@ -103,8 +101,8 @@ def find_bylines(page: "Page") -> list[list[str]]:
     return found + list(islice(filter(lambda bylines: split_names(bylines, []), _likely_bylines(page, lines)), 1))
 
 
-def find_authors(page: "Page", site_names: list[str]) -> list[str]:
-    lists = [(split_names(bylines, site_names), len(bylines)) for bylines in page.bylines]
+def find_authors(places: list[list[str]], site_names: list[str]) -> list[str]:
+    lists = [(split_names(bylines, site_names), len(bylines)) for bylines in places]
     found = [names for names, _ in lists if names]
     best = next((names for names in found if _is_person(names[0])), found[0] if found else [])
     # Metadata often has room for one name only, where a single line of the page has them all.
@@ -112,7 +110,7 @@ def find_authors(page: "Page", site_names: list[str]) -> list[str]:
     return next(fuller, best)
 
 
-def _marked(page: "Page", lines: list[Line]) -> list[str]:
+def _marked(page: Document, lines: list[Line]) -> list[str]:
     """The names that are marked up as authors, each in its own element."""
     near = "".join(line.text for line in lines).replace(" ", "")
     names, unseen = [], []
@@ -127,7 +125,7 @@ def _marked(page: "Page", lines: list[Line]) -> list[str]:
     return names + [name for name in unseen if name.replace(" ", "").lower() in near.lower()] or unseen[:1]
 
 
-def _led_by_by(page: "Page", lines: list[Line]) -> list[str]:
+def _led_by_by(page: Document, lines: list[Line]) -> list[str]:
     for line in lines:
         if by := _BY.match(line.text if not line.text.startswith("By") else _spaced(line)):
             if by.end() == len(line.text):  # the names are in the next box
@@ -138,7 +136,7 @@ def _led_by_by(page: "Page", lines: list[Line]) -> list[str]:
     return []
 
 
-def _likely_bylines(page: "Page", lines: list[Line]) -> Iterator[list[str]]:
+def _likely_bylines(page: Document, lines: list[Line]) -> Iterator[list[str]]:
     """Weaker signs, for a page that has no plain byline."""
     for line in lines:
         if inner := _DATED_BY.search(line.text[:80]):
@@ -148,7 +146,7 @@ def _likely_bylines(page: "Page", lines: list[Line]) -> Iterator[list[str]]:
         if any(_NAMED_BYLINE.search(words_of(box.names)) for box in (line.box, line.box.parent) if box):
             yield [_spaced(line)]
     for node in page.tree.css(_AUTHOR_ELEMENTS + ", [class*=byline i], [class*=author-name i]")[:2]:
-        if len(text := one_line(node.text(separator=" "))) < 80 and not any(map(_is_furniture, _ancestors(node))):
+        if len(text := one_line(node.text(separator=" "))) < 80 and not any(map(_is_furniture, ancestors(node))):
             yield [text]
 
 
@@ -163,12 +161,6 @@ def _spaced(line: Line) -> str:
     if line.box.end - line.box.start > 1 or not _GLUED.search(line.text):
         return line.text
     return line.box.node.text(separator=" | ", strip=True, skip_empty=True)
-
-
-def _ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
-    while node and node.tag != "body":
-        yield node
-        node = node.parent
 
 
 def _is_furniture(node: LexborNode) -> bool:

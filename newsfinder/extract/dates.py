@@ -63,9 +63,14 @@ def parse_date(text: str, zone: tzinfo = UTC) -> When | None:
             return None
     except ValueError:
         return None
-    if moment.year not in _YEARS or moment.date() in _PLACEHOLDERS:
+    if is_placeholder(moment):
         return None
     return When(moment if moment.tzinfo else moment.replace(tzinfo=zone), day_only)
+
+
+def is_placeholder(moment: datetime | None) -> bool:
+    """Is it what a system writes for a date that was never set, such as 1970-01-01 or the year 1 or 9999?"""
+    return moment is not None and (moment.year not in _YEARS or moment.date() in _PLACEHOLDERS)
 
 
 def _read(text: str) -> tuple[datetime, bool] | None:

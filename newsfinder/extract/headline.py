@@ -33,6 +33,12 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
+def resembles(one: str, other: str) -> bool:
+    """Do two headlines share most of their words?"""
+    first, second = set(words(one)), set(words(other))
+    return 4 * len(first & second) > len(first) + len(second)
+
+
 def is_site_name(text: str, site_names: Iterable[str]) -> bool:
     """Is it one of the names, give or take "The", spaces and ".com"?"""
     core = _core(text)

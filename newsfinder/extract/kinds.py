@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-if TYPE_CHECKING:
-    from newsfinder.extract.page import Page
+from newsfinder.extract.document import Document
+from newsfinder.extract.platforms import pattern_for
+from newsfinder.items import STORY_KINDS
 
 # Whole path segments, host labels or category names, never a part of one: real news has these words in its slug.
 _SECTIONS = {
@@ -20,11 +20,7 @@ _SECTIONS = {
     "gallery": r"(?:photo-?|picture-|image-)?galler(?:y|ies)|photos?|pictures|slideshows?",
 }
 _SECTION = re.compile("|".join(f"(?P<{kind}>{_SECTIONS[kind]})" for kind in sorted(_SECTIONS, reverse=True)))
-# Platforms that name the kind in the page's own segment.
-_ASSET = re.compile(
-    r"(?:(?P<video>video|youtube)|(?P<gallery>collection|image)|(?P<classified>ad)|(?P<eedition>pdf|page))_[0-9a-f-]{36}\.html"
-)
-_ISSUE = re.compile(r"[\w-]*\d[\w-]*-edition,\d+")
+_FILE_NAMES = {kind: pattern_for(kind) for kind in STORY_KINDS}
 _SPONSOR_LABEL = re.compile(
     r"(?:sponsored|paid|partner|branded|promoted) (?:content|post|story|article|advertisement)|sponsored|advertorial"
     r"|(?:this (?:\w+ ){1,2}(?:is|was) )?(?:sponsored|paid for)(?: and \w+)? by\b.{1,60}",
@@ -40,12 +36,9 @@ def kind_of_url(url: str) -> str:
     parts = urlsplit(url.lower())
     segments = [segment for segment in parts.path.split("/") if segment]
     last = segments[-1] if segments else ""
-    if _ISSUE.fullmatch(last):
-        return "eedition"
     kind = _kind_of_names([*segments, *(parts.hostname or "").split(".")[:-2]])
-    if asset := _ASSET.fullmatch(last):
-        return kind if kind not in ("article", *_MEDIA) else asset.lastgroup or kind
-    return "article" if kind in _MEDIA and last.startswith("article_") else kind
+    named = (other for other, pattern in _FILE_NAMES.items() if pattern.fullmatch(last))
+    return next(named, kind) if kind in ("article", *_MEDIA) else kind
 
 
 def kind_of_story(url: str, title: str, labels: Iterable[str]) -> str:
@@ -54,19 +47,24 @@ def kind_of_story(url: str, title: str, labels: Iterable[str]) -> str:
         return kind
     if _OBITUARY_TITLE.match(title):
         return "obituary"
-    kind = _kind_of_names(label.lower().replace(" ", "-") for label in labels)
+    return kind_of_labels(labels)
+
+
+def kind_of_labels(labels: Iterable[str]) -> str:
+    """News about advertising is tagged "ads", so that word counts only in an address."""
+    names = (label.lower().replace(" ", "-") for label in labels)
+    kind = _kind_of_names(name for name in names if name not in ("ad", "ads"))
     return "article" if kind in _MEDIA else kind
 
 
-def kind_of_page(page: "Page") -> str:
+def kind_of_page(page: Document, sections: list[str], *, signed: bool) -> str:
     metadata = page.metadata
-    sections = metadata.texts("articleSection") + metadata.tags.get("article:section", [])
     kind = kind_of_story(page.url, page.headline.text, sections + metadata.texts("author"))
     if kind != "article":
         return kind
     if metadata.has_type("advertisercontentarticle") or _labelled_sponsored(page):
         return "sponsored"
-    if _is_offer(page):
+    if _is_offer(page, signed):
         return "classified"
     if len(page.text) < _CAPTION_CHARS:
         og_type = metadata.tag("og:type").lower()
@@ -82,23 +80,23 @@ def _kind_of_names(names: Iterable[str]) -> str:
     return min(kinds, key=_MEDIA.__contains__, default=None) or "article"
 
 
-def _is_offer(page: "Page") -> bool:
+def _is_offer(page: Document, signed: bool) -> bool:
     """Something for sale, or a job. A review declares the product too, but it has a writer."""
     metadata = page.metadata
-    if metadata.stories and page.bylines:
+    if metadata.stories and signed:
         return False
     if metadata.has_type("jobposting", "realestatelisting"):
         return True
     for_sale = metadata.has_type("product", "vehicle", "car") or metadata.tag("og:type").lower().startswith("product")
     if for_sale and not metadata.stories:
-        return not page.bylines
+        return not signed
     start = page.headline.start
     return any(
         len(line.text) < 30 and _TO_SELLER.fullmatch(line.text) for line in page.layout.lines[start : start + 30]
     )
 
 
-def _labelled_sponsored(page: "Page") -> bool:
+def _labelled_sponsored(page: Document) -> bool:
     """A label right beside the headline, and not the one on an advertisement's slot."""
     if not (headline := page.headline.line):
         return False

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from newsfinder.extract.platforms import pattern_for
 from newsfinder.extract.roles import TAG_ROLES, Role, role_of
 from newsfinder.extract.text import one_line
 
@@ -26,7 +27,7 @@ _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 _HIDDEN_CLASS = re.compile(
     r"(?:^| )(?:hidden|hide|d-none|sr-only|screen-reader-text|visually-?hidden)(?: |$)(?!.*(?:md|lg|xl)[:-])"
 )
-_WITHHELD = re.compile(r"(?:subscribers?|members?)[-_]only|(?:premium|encrypted|locked|paywalled)[-_]content")
+_WITHHELD = pattern_for("withheld")
 _NAMES_READ = 400  # characters; longer lists are utility classes
 
 

@@ -1,12 +1,20 @@
 """A page of links: a homepage, a section, or any page that a recursive crawl passes through."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from newsfinder import limits
+from newsfinder.extract.dates import When, parse_date
+from newsfinder.extract.markup import ancestors
 from newsfinder.extract.page import Page
+from newsfinder.extract.page_dates import written_dates
+from newsfinder.extract.pagination import following_page
 from newsfinder.urls import clean_url
 
 _MENU = "nav a, [role=navigation] a, body > header a, .menu a, .nav a, .navbar a, #menu a, #nav a"
@@ -40,6 +48,8 @@ class Anchor:
     in_menu: bool = False
     in_margin: bool = False  # a sidebar or the footer
     ancestors: tuple[int, ...] = ()  # nearest first; links that share one stand in the same list
+    published: datetime | None = None  # as the page shows it beside the link
+    day_only: bool = False
 
 
 @dataclass(slots=True)
@@ -51,7 +61,8 @@ class Listing:
     profiles: list[str] = field(default_factory=list)  # what it marks as its own accounts elsewhere
 
 
-def read_listing(page: Page) -> Listing:
+def read_listing(page: Page, zone: tzinfo = UTC) -> Listing:
+    """`zone` is for dates that name none."""
     tree = page.tree
     nodes = tree.css("a[href]")
     if len(nodes) > limits.PAGE_LINKS:
@@ -60,10 +71,16 @@ def read_listing(page: Page) -> Listing:
     base = (declared and _address(declared, page.url)) or page.url
     menu, margin = ({node.mem_id for node in tree.css(selector)} for selector in (_MENU, _MARGIN))
     anchors: dict[str, Anchor] = {}
+    headlines: defaultdict[int, dict[str, bool]] = defaultdict(dict)  # in each element; true for a heading
     for node in nodes:
         if url := _address(node, base):
             anchor = Anchor(url, _label(node), node.mem_id in menu, node.mem_id in margin, _ancestors(node))
             anchors[url] = _merged(anchors[url], anchor) if url in anchors else anchor
+            in_heading = _is_heading(node)
+            if in_heading or (anchor.text.count(" ") >= 2 and not node.attrs.get("rel") and not node.css_first("time")):
+                for holder in (node.mem_id, *anchor.ancestors):
+                    headlines[holder][url] = in_heading or headlines[holder].get(url, False)
+    _add_dates(anchors, headlines, _shown_dates(page, zone))
     feeds = [
         Anchor(url, node.attributes.get("title") or "")
         for node in tree.css("link[rel~=alternate][href][type]")
@@ -72,9 +89,42 @@ def read_listing(page: Page) -> Listing:
     feeds += [anchor for anchor in anchors.values() if _FEED_ADDRESS.search(anchor.url)]
     marked = tree.css_first("link[rel~=next][href], a[rel~=next][href]")
     worded = (anchor.url for anchor in anchors.values() if _OLDER.fullmatch(anchor.text))
-    older = _address(marked, base) if marked else next(worded, None)
+    older = following_page(page.url, list(anchors)) or (marked and _address(marked, base)) or next(worded, None)
     profiles = [url for node in tree.css("[rel~=me][href]") if (url := _address(node, base))]
     return Listing(page.url, list(anchors.values()), feeds, older, profiles)
+
+
+def _shown_dates(page: Page, zone: tzinfo) -> Iterator[tuple[LexborNode, When, str]]:
+    """Each date with its element and, unless it is marked as a time, the line that it stands in."""
+    marked = page.tree.css(
+        "time[datetime]:not(.updated:not(.published), [itemprop=dateModified], figure *, h2 *, h3 *)"
+    )
+    for node in marked:
+        if when := parse_date(node.attributes["datetime"] or "", zone):
+            yield node, when, ""
+    for line in page.layout.lines if len(marked) < 3 else ():
+        if len(line.text) < 100 and (when := parse_date(next(written_dates(page, line), ""), zone)):
+            yield line.box.node, when, line.text
+
+
+def _add_dates(
+    anchors: dict[str, Anchor], headlines: dict[int, dict[str, bool]], dates: Iterator[tuple[LexborNode, When, str]]
+) -> None:
+    """A date is a link's if the smallest element that holds it and a headline has no other headline."""
+    found: defaultdict[str, list[When]] = defaultdict(list)
+    for node, when, text in dates:
+        held = next(filter(None, (headlines.get(outer.mem_id) for outer in islice(ancestors(node), _ANCESTORS))), {})
+        urls = list(islice(filter(held.get, held), 2)) or list(islice(held, 2))
+        # A date within a headline is what the story is about.
+        if len(urls) == 1 and not (text and parse_date(anchors[urls[0]].text)):
+            found[urls[0]].append(when)
+    for url, whens in found.items():
+        if len({when.moment.date() for when in whens}) == 1:  # a wrong date would lose the story, so none in doubt
+            anchors[url].published, anchors[url].day_only = whens[0]
+
+
+def _is_heading(link: LexborNode) -> bool:
+    return any(node and node.tag in ("h1", "h2", "h3", "h4") for node in (link.parent, *link.iter()))
 
 
 def is_parked(page: Page) -> bool:
@@ -118,12 +168,7 @@ def _label(node: LexborNode) -> str:
 
 
 def _ancestors(node: LexborNode) -> tuple[int, ...]:
-    found: list[int] = []
-    parent = node.parent
-    while parent is not None and len(found) < _ANCESTORS:
-        found.append(parent.mem_id)
-        parent = parent.parent
-    return tuple(found)
+    return tuple(outer.mem_id for outer in islice(ancestors(node.parent), _ANCESTORS))
 
 
 def _merged(first: Anchor, again: Anchor) -> Anchor:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from newsfinder import limits
 
@@ -21,6 +22,7 @@ _NO_END = frozenset(
     b" thead tr track wbr a".split()
 )
 _ENDED_BY_NEXT = {b"li": b"li", b"td": b"td", b"th": b"td", b"dd": b"dd", b"dt": b"dd"}
+_CLOSED = re.compile(rb"</(?:body|html)", re.IGNORECASE)
 _TAG = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(script|style|textarea|title)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*+)([^<>]*+)",
     re.IGNORECASE | re.DOTALL,
@@ -40,6 +42,22 @@ def parse_html(html: bytes | str) -> LexborHTMLParser:
     if not risky and tags > limits.HTML_NESTING and tree.css_first(_DEEP):
         _check_nesting(data)
     return tree
+
+
+def ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
+    """The element, and then those around it within <body>."""
+    while node and node.tag not in ("body", "html"):
+        yield node
+        node = node.parent
+
+
+def breaks_off(html: bytes | str) -> bool:
+    """Does the markup stop with elements left open, or in the middle of a sentence? HTML needs no closing </html>."""
+    data = html.encode(errors="replace") if isinstance(html, str) else html
+    if _CLOSED.search(data, max(len(data) - 2000, 0)) or b"</html>" in data or b"\0" in data[:4]:
+        return False
+    unclosed = any(data.count(b"<" + tag) > data.count(b"</" + tag) for tag in (b"div", b"article", b"main"))
+    return unclosed or not data.rstrip().endswith((b">", b".")) or data.count(b"<p>") == data.count(b"</p>") + 1 > 1
 
 
 class _OpenTags:

@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from newsfinder.extract.dates import date_in_url, parse_date
+from newsfinder.extract.document import Document
 from newsfinder.extract.layout import Line
 from newsfinder.extract.text import one_line
-
-if TYPE_CHECKING:
-    from newsfinder.extract.page import Page
 
 _PUBLISHED_TAGS = (
     "article:published_time og:article:published_time og:published_time article:published article.published"
@@ -38,7 +35,7 @@ _DATE = re.compile(
 )
 _CHANGED = re.compile(r"updat|modif|revised|edited|actualiz", re.IGNORECASE)
 _POSTED = re.compile(r"publi|posted|created|pubdate|entry-date", re.IGNORECASE)
-_TODAY = re.compile(r"today|current|clock|masthead|weather", re.IGNORECASE)
+_NOT_THE_STORYS = re.compile(r"today|current|clock|masthead|weather|caption", re.IGNORECASE)
 _IN_SCRIPT = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _SLASHED = re.compile(r"^(\d\d?)/(\d\d?)/(?=\d{4})")
 # Where 05/10 is in October. Plain "es" is left out: in the United States it is written both ways.
@@ -55,7 +52,7 @@ class Published:
     source: str
 
 
-def find_published(page: "Page", zone: tzinfo, now: datetime | None) -> Published | None:
+def find_published(page: Document, zone: tzinfo, now: datetime | None) -> Published | None:
     """The first date that can be true. Later ones may add its time of day, or the offset of the place."""
     dates = (found for found in _dates(page, zone) if not now or found.moment <= now + _CLOCK_SLACK)
     best = next(dates, None)
@@ -67,7 +64,7 @@ def find_published(page: "Page", zone: tzinfo, now: datetime | None) -> Publishe
     return best
 
 
-def shows_date(page: "Page") -> bool:
+def shows_date(page: Document) -> bool:
     return any(found.source != "url" for found in islice(_dates(page, UTC), 1))
 
 
@@ -75,7 +72,7 @@ def has_date(text: str) -> bool:
     return bool(_DATE.search(text[:200]))
 
 
-def _dates(page: "Page", zone: tzinfo) -> Iterator[Published]:
+def _dates(page: Document, zone: tzinfo) -> Iterator[Published]:
     day_first = bool(_DAY_FIRST.fullmatch(page.declared_language))
     for source, text in _published_texts(page):
         if when := parse_date(_SLASHED.sub(r"\1.\2.", text) if day_first and source == "text" else text, zone):
@@ -94,12 +91,12 @@ def _in_local_time(best: Published, others: Iterator[Published]) -> Published:
     return best
 
 
-def find_modified(page: "Page", zone: tzinfo) -> datetime | None:
+def find_modified(page: Document, zone: tzinfo) -> datetime | None:
     texts = [page.metadata.text("dateModified"), page.metadata.tag(*_MODIFIED_TAGS), *_microdata(page, "dateModified")]
     return next((when.moment for text in texts if text and (when := parse_date(text, zone))), None)
 
 
-def _published_texts(page: "Page") -> Iterator[tuple[str, str]]:
+def _published_texts(page: Document) -> Iterator[tuple[str, str]]:
     metadata = page.metadata
     yield from (("jsonld", text) for text in metadata.texts("datePublished"))
     yield from (("meta", metadata.tags[name][0]) for name in _PUBLISHED_TAGS if name in metadata.tags)
@@ -109,15 +106,15 @@ def _published_texts(page: "Page") -> Iterator[tuple[str, str]]:
         for script in page.tree.css('script[type*="ld+json" i]'):
             if len(found := _IN_SCRIPT.findall(script.text())) == 1:
                 yield "jsonld", found[0]
-    for line in page.around_headline:
-        if line is not page.headline.line and len(line.text) < 200:
-            yield from _shown_dates(page, line)
+    lines = [line for line in page.around_headline if line is not page.headline.line and _may_be_dateline(line)]
+    yield from (("time", text) for line in lines for text in _marked_dates(page, line))
     for node in page.story_element.css("time[datetime]:empty:not(aside *, li *)")[:1]:  # left for a script to fill
         if not _CHANGED.search((node.parent or node).html or ""):
             yield "time", node.attributes["datetime"] or ""
+    yield from (("text", text) for line in lines for text in written_dates(page, line))
 
 
-def _microdata(page: "Page", name: str) -> list[str]:
+def _microdata(page: Document, name: str) -> list[str]:
     """The story's own value; teasers for other stories carry theirs too."""
     selector = f"[itemprop~={name} i]"
     nodes = page.story_element.css(selector)[:1] or page.tree.css(f"{selector}:not(aside *, li *)")
@@ -127,25 +124,33 @@ def _microdata(page: "Page", name: str) -> list[str]:
     return list(dict.fromkeys(values)) if len(nodes) <= 2 else []
 
 
-def _shown_dates(page: "Page", line: Line) -> Iterator[tuple[str, str]]:
+def _may_be_dateline(line: Line) -> bool:
     names = line.box.names
-    if _TODAY.search(names) or (_CHANGED.search(names) and not _POSTED.search(names + line.text)):
-        return
+    is_change = _CHANGED.search(names) and not _POSTED.search(names + line.text)
+    return len(line.text) < 200 and not (is_change or _NOT_THE_STORYS.search(names))
+
+
+def _marked_dates(page: Document, line: Line) -> Iterator[str]:
     for node in line.box.node.css("time[datetime], abbr.published[title]")[:5]:
         shown = one_line(node.text())
         before, found, _ = line.text.partition(shown or "\n")
         if found and not _says_changed(f"{before}{shown} {node.attributes.get('class')}", page, line):
-            yield "time", node.attributes.get("datetime") or node.attributes.get("title") or ""
+            yield node.attributes.get("datetime") or node.attributes.get("title") or ""
+
+
+def written_dates(page: Document, line: Line) -> Iterator[str]:
+    """The dates that a line spells out, unless they are part of a sentence or follow the word "updated"."""
     for match in _DATE.finditer(line.text):
         before = line.text[: match.start()]
-        in_sentence = len(line.text) - len(match[0]) > 25 and line.text.endswith(".") and not _POSTED.search(before)
+        is_prose = line.text.endswith(".") or line.text[match.end() :].startswith(". ")
+        in_sentence = len(line.text) - len(match[0]) > 25 and is_prose and not _POSTED.search(before)
         if not in_sentence and not _says_changed(before, page, line):
             if clock := match["late"] or match["early"]:
-                yield "text", f"{match['day']} {clock}"
-            yield "text", match["day"]
+                yield f"{match['day']} {clock}"
+            yield match["day"]
 
 
-def _says_changed(label: str, page: "Page", line: Line) -> bool:
+def _says_changed(label: str, page: Document, line: Line) -> bool:
     """Is the last word on the matter "updated"? It may stand alone on the line above."""
     above = page.layout.lines[line.index - 1].text if line.index else ""
     label = f"{above} {label}" if len(above) < 16 else label

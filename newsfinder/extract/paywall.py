@@ -5,8 +5,10 @@ import re
 from newsfinder.extract.boilerplate import is_paywall_notice
 from newsfinder.extract.layout import Layout, Line
 from newsfinder.extract.metadata import Metadata
+from newsfinder.extract.platforms import pattern_for
 
 _CUT = re.compile(r"(?:\.\.\.|…|\. \. \.)[\])]?$")
+_SCRAMBLED = pattern_for("scrambled")
 _SCRAMBLED_WORD = re.compile(r"[\w][@=?:;<>^\\][\w@=?:]")
 _TEASER_CHARS = 700  # what a paywall shows: two or three paragraphs
 _NOTICE_WITHIN = 12  # lines after the text
@@ -14,10 +16,11 @@ _NOTICE_WITHIN = 12  # lines after the text
 
 def is_scrambled(text: str) -> bool:
     """Some paywalls send the withheld paragraphs with their letters shifted into signs."""
-    if text.count("@") + text.count("?") + text.count("=") < 3 and not text.startswith("kAm"):
+    if text.count("@") + text.count("?") + text.count("=") < 3 and not _SCRAMBLED.match(text):
         return False
     words = [word for word in text.split() if "//" not in word and "." not in word[:-1]]
-    return text.startswith("kAm") or sum(bool(_SCRAMBLED_WORD.search(word)) for word in words) > max(len(words) / 4, 2)
+    odd = sum(bool(_SCRAMBLED_WORD.search(word)) for word in words)
+    return bool(_SCRAMBLED.match(text)) or odd > max(len(words) / 4, 2)
 
 
 def ends_cut(text: str) -> bool:

@@ -4,6 +4,8 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from newsfinder.extract.platforms import pattern_for
+
 
 class Role(IntEnum):
     PLAIN = 0
@@ -54,6 +56,7 @@ _NO_ROLE = re.compile(
     r"|author-(?!bio|box|info|name|list|desc|card|link|prof|foot|wrap|block|det|cont|meta|area|sec)"
     r"|(?:.*[-_])?(?:has|with|without|no|is)[-_](?!content)|.*[:\[]"
 )
+_WRAPPER = pattern_for("wrapper")
 _EMBED = re.compile(r"tweet|twitter|instagram|embed")
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 
@@ -79,7 +82,7 @@ def _words(name: str) -> str:
 @lru_cache(maxsize=16384)
 def _role(name: str) -> Role | None:
     """None for a name such as "entry-content", which outweighs the element's other names."""
-    words = _words(name).removeprefix("elementor widget")  # that page builder calls every part of a page a widget
+    words = _words(_WRAPPER.sub("", name))
     if _COMMENTS.search(words):
         return Role.COMMENTS
     if _FURNITURE.search(words.replace("social", "") if _EMBED.search(words) else words):

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from newsfinder.extract.headline import is_site_name
+from newsfinder.extract.platforms import pattern_for
 
 _AGENCY = re.compile(
     r"\b(?:associated press|reuters|agence france.presse|bloomberg|united press international|canadian press|stacker"
-    r"|cnn(?: newsource| wire)?|nexstar(?: media wire)?|newsnation|the hill|gray (?:news|dc|media)|investigatetv"
+    r"|cnn(?: newsource| wire)?|nexstar(?: media wire)?|newsnation|the hill(?! \w)|gray (?:news|dc|media)|investigatetv"
     r"|scripps news|tegna|the national (?:news )?desk|hearst television|cox media group|usa today(?! network)"
     r"|tribune (?:news service|content agency)|states newsroom|stateline|the center square|the conversation"
     r"|(?:kff|kaiser) health news|healthday|statepoint|brandpoint|family features|public news service|nerdwallet"
@@ -19,10 +20,11 @@ _AGENCY = re.compile(
 _DATELINE = re.compile(r"[^()]{0,60}\(([^()]{2,50})\) ?(?:[-–—―:]|(?=[A-Z]))")
 _CALL_SIGN = re.compile(r"\b[KW][A-Z]{2,3}\b")
 _WIRE_SECTION = re.compile(
-    r"ap|ap-\w+(?:-\w+)?|apnews|associated-press|reuters|afp|wires?|cnn(?:-\w+){0,3}|stacker(?:-\w+)?|repub|syndicated"
+    r"ap|ap-\w+(?:-\w+)?|apnews|associated-press|reuters|afp|wires?|cnn(?:-\w+){0,3}|stacker(?:-\w+)?|syndicated"
     r"|nation|national|national-news|nation-?world|nation-and-world|national-international|us-world|us-and-world|world"
-    r"|world-news|nexstar-media-wire|npr-\w+(?:-\w+)?|npr|amazing-america|507-[0-9a-f-]{36}"
+    r"|world-news|npr-\w+(?:-\w+)?|npr"
 )
+_CHAIN_COPY = pattern_for("chain copy")
 
 
 def is_syndicated(url: str, bylines: Iterable[str], text: str, site_names: list[str], canonical: str = "") -> bool:
@@ -42,5 +44,5 @@ def is_syndicated(url: str, bylines: Iterable[str], text: str, site_names: list[
             re.match(r"(?:www\.)?[kw][a-z]{3}\.", parts.netloc)
         )
     segments = parts.path.strip("/").split("/")
-    sections = segments if segments[-1].startswith("507-") else segments[:-1]
-    return bool(canonical) or any(_WIRE_SECTION.fullmatch(name.replace("_", "-")) for name in sections)
+    in_section = any(_WIRE_SECTION.fullmatch(name.replace("_", "-")) for name in segments[:-1])
+    return bool(canonical) or in_section or any(map(_CHAIN_COPY.fullmatch, segments))

@@ -5,7 +5,7 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 from newsfinder.extract.dates import date_in_url
-from newsfinder.extract.headline import is_site_name
+from newsfinder.extract.headline import is_site_name, resembles
 from newsfinder.extract.layout import HEADINGS, Line
 from newsfinder.extract.metadata import types_of
 from newsfinder.extract.page import Page
@@ -22,7 +22,7 @@ _STORY_QUERY = re.compile(r"(?<!page)(?<!paged)(?<!cat)=\d")
 _FRONT_PAGE = re.compile(r"/?(?:(?:index|default|home)(?:\.\w+)?/?)?")
 
 
-def weigh(page: Page, rank: float) -> dict[str, float]:
+def weigh(page: Page, rank: float, listed_as: str | None = None) -> dict[str, float]:
     """The points that each sign gives. `rank` is that of the page's address."""
     metadata, title = page.metadata, page.headline.text
     address = urlsplit(page.url)
@@ -40,6 +40,8 @@ def weigh(page: Page, rank: float) -> dict[str, float]:
         "address of another page": -4 * (not is_reported and names_no_story(page.url)),
         "front page": -6 * bool(at_root and not _STORY_QUERY.search(address.query)),
         "error page": -12 * _is_gone(page, prose, is_full_story=dated and signed and prose > 200),
+        "password": -30 * page.is_protected,
+        "listed": 0 if listed_as is None else 12 if resembles(listed_as, title) else 2,
         "standing page": _DECISIVE * _is_standing(page),
         "contest": _DECISIVE * _is_contest(page, prose),
         "event": _DECISIVE * (not is_reported and _is_event(page)),
@@ -101,7 +103,7 @@ def _is_paywalled(page: Page) -> bool:
 
 
 def _template_points(classes: set[str]) -> float:
-    if classes & words.STORY_TEMPLATES:
+    if any(map(words.STORY_TEMPLATE.fullmatch, classes)):
         return 1
     return _DECISIVE * any(map(words.OTHER_TEMPLATE.fullmatch, classes))
 

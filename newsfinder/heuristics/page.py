@@ -1,7 +1,7 @@
 """The heuristics that a site's rules can name. Each reads the page's one parse."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
@@ -10,6 +10,8 @@ from newsfinder.heuristics.evidence import weigh
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.urls import clean_url, host_key
 
+# The heuristics that are pipeline stages of their own, and whose values the default verdict weighs.
+STAGES = ("og_type", "linked_headlines", "is_not_from_subdomain", "url_rank")
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 
 
@@ -21,6 +23,8 @@ class Context:
     crawler: str = "local"
     min_headlines: int = 5
     link_text: str = ""
+    listed: bool = False  # by the site's feed or API, under the title `link_text`
+    values: Mapping[str, object] = field(default_factory=dict)  # of the heuristics that have been measured already
 
 
 def og_type(page: Page, context: Context) -> bool:
@@ -66,7 +70,7 @@ def url_rank(page: Page, context: Context) -> float:
 
 def looks_like_article(page: Page, context: Context) -> bool:
     """Does the page hold one story? Which kind of story is a question for `Page.kind`."""
-    return sum(weigh(page, url_rank(page, context)).values()) > 0
+    return sum(weigh(page, url_rank(page, context), context.link_text if context.listed else None).values()) > 0
 
 
 def _linked_share(

@@ -2,6 +2,8 @@
 
 import re
 
+from newsfinder.extract.platforms import pattern_for
+
 # Each of these three is to match the whole title.
 GONE_TITLE = re.compile(
     r"(?:(?:oops|sorry|error|whoops|uh.oh)\W+)*(?:404\b.{0,25}|(?:\w+ ){0,2}not found|nothing (?:found|here)"
@@ -9,7 +11,8 @@ GONE_TITLE = re.compile(
     r"(?:(?:not|n.t|no longer) (?:be found|exists?|available)|unavailable|has (?:expired|moved|been removed))"
     r"|we (?:can|could)(?:.?t|n.t| ?not) (?:seem to )?find\b.{0,40}|página no encontrada"
     r"|access denied|(?:403 )?forbidden|just a moment|attention required|account suspended|coming soon"
-    r"|under (?:construction|maintenance)|error|oops|whoops)\W*"
+    r"|under (?:construction|maintenance)|error|oops|whoops"
+    r"|we(?:.ll| will) be (?:right )?back\b.{0,15}|(?:(?:site )?(?:is )?down for |scheduled )?maintenance(?: mode)?)\W*"
     r"|\S+\.\w+ (?:is|may be) for sale.*|(?:buy )?this domain\b.*",
     re.IGNORECASE,
 )
@@ -47,10 +50,5 @@ EVENT_LINE = re.compile(r"\W*(?:add to (?:\w+ )?calendar|(?:export )?ical(?:enda
 
 STANDING_TYPES = ("aboutpage", "contactpage", "faqpage")
 LISTING_TYPES = ("collectionpage", "profilepage", "searchresultspage")
-# WordPress, Ghost and Drupal name the template in the classes of <body>.
-STORY_TEMPLATES = frozenset({"single-post", "post-template", "post-template-default"})
-OTHER_TEMPLATE = re.compile(
-    r"archive|error404|search-results|attachment|(?:tag|author)-template|page-id-\d+"
-    r"|single-(?:tribe_events|tribe_venue|events?|mec-events|contests?|job_listing|product|staff)"
-    r"|(?:page-)?node--?type-(?:page|event|webform)"
-)
+STORY_TEMPLATE = pattern_for("story template")
+OTHER_TEMPLATE = pattern_for("other template")

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from newsfinder import limits
 from newsfinder.extract.dates import date_in_url
+from newsfinder.extract.platforms import pattern_for
 from newsfinder.heuristics import url_words as words
 
 _PRIOR = -2.0
@@ -35,7 +36,7 @@ _ID = re.compile(
 _BASE32_ID = re.compile(r"/[A-Z2-7]{26}(?:/|\.html)?$")
 # An id in letters of both cases and digits, as in "/some-slug/ar-AB1cd2e".
 _CODE = re.compile(r"(?:[a-z]{1,3}-)?(?=\w*[A-Z])(?=\w*[a-z])(?=\w*\d[a-zA-Z])[a-zA-Z\d]{7,14}")
-_OTHER_ASSET = re.compile(r"(?:image|ad|pdf|poll|audio|link|html|event|business|page|edition)_[0-9a-f]{8}-")
+_OTHER_ASSET = pattern_for("no story")
 _PAGE_NUMBER = re.compile(r"/(?:page|pg|pagina|seite)[-_/]?\d{1,4}(?:\.html?)?/?$")
 _STORY_QUERY = re.compile(
     r"(?:^|&)(?:(?:article|story|news|post|item|content|art)[-_]?(?:id|no|num)?=[^&]*\d|(?:[ans]?id=\d+|p=\d{3,})(?:&|$))"

@@ -4,7 +4,7 @@ import logging
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from newsfinder.heuristics.condition import Condition
 
@@ -50,8 +50,8 @@ class HeuristicRules:
 @dataclass(frozen=True, slots=True)
 class Verdict:
     is_article: bool
-    values: dict[str, Value]  # of the heuristics that the condition needed
-    failed: list[str]  # those of them that did not pass
+    values: dict[str, Value]  # those given, and those that the condition needed
+    failed: list[str]  # those that it needed and that did not pass
 
 
 def measure(name: str, page: "Page", context: "Context", rules: HeuristicRules) -> tuple[Value, bool]:
@@ -60,7 +60,9 @@ def measure(name: str, page: "Page", context: "Context", rules: HeuristicRules) 
 
     context = replace(context, min_headlines=rules.min_headlines)
     check = rules.enabled.get(name)
-    if check and check.own:
+    if name in context.values:
+        value = cast(Value, context.values[name])
+    elif check and check.own:
         value = _ask_own(name, check.own, page, context)
     else:
         value = BUILT_IN[name](page, context) if name in BUILT_IN else None
@@ -76,15 +78,18 @@ def _ask_own(name: str, heuristic: Heuristic, page: "Page", context: "Context") 
     return value if isinstance(value, int | float | str) else bool(value)
 
 
-def judge(page: "Page", context: "Context", rules: HeuristicRules) -> Verdict:
-    values: dict[str, Value] = {}
-    failed: list[str] = []
+def judge(
+    page: "Page", context: "Context", rules: HeuristicRules, measured: Mapping[str, Value] | None = None
+) -> Verdict:
+    """`measured` holds the values that earlier stages have recorded. Any other that is needed is worked out here."""
+    values = dict(measured or {})
+    context = replace(context, values=values)
+    outcomes: dict[str, bool] = {}
 
     def passes(name: str) -> bool:
-        if name in rules.enabled and name not in values:
-            values[name], passed = measure(name, page, context, rules)
-            if not passed:
-                failed.append(name)
-        return name not in failed
+        if name in rules.enabled and name not in outcomes:
+            values[name], outcomes[name] = measure(name, page, context, rules)
+        return outcomes.get(name, True)
 
-    return Verdict(rules.condition.holds(passes), values, failed)
+    is_article = rules.condition.holds(passes)
+    return Verdict(is_article, values, [name for name, passed in outcomes.items() if not passed])

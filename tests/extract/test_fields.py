@@ -2,6 +2,10 @@ import json
 
 import pytest
 
+from newsfinder import Link
+from newsfinder.extract.article import read_article
+from newsfinder.extract.page import Page
+
 
 def meta(name, content):
     return f'<meta property="{name}" content="{content}">'
@@ -164,3 +168,40 @@ SPANISH = (
 )
 def test_language(story, root, body, language):
     assert story.read(body, root=root).language == language
+
+
+def test_categories_that_the_page_links_to_and_that_its_entry_names(story):
+    body = story.p().replace("harbor board", '<a href="/tag/board/">harbor board</a>')
+    body += '<aside><a rel="tag" href="/t/ferries">Ferries</a></aside>'
+    top = '<div><a href="/categories/port/">Port</a>, <a rel="category tag" href="/?cat=3">Kent, Ohio</a></div>'
+    page = Page(story.html(body, top=top), story.url)
+    assert read_article(page).categories == ["Port", "Kent, Ohio"]
+    article = read_article(page, link=Link(story.url, categories=["port", "Obituaries"]))
+    assert (article.categories, article.kind) == (["port", "Obituaries", "Kent, Ohio"], "obituary")
+
+
+@pytest.mark.parametrize(("name", "kind"), [("Sponsored", "sponsored"), ("Obituaries", "obituary"), ("Ads", "article")])
+def test_a_category_sets_the_kind(story, name, kind):
+    assert story.read(story.p() + f'<footer>Filed in <a rel="tag" href="/c">{name}</a></footer>').kind == kind
+
+
+@pytest.mark.parametrize(
+    ("parts", "image"),
+    [
+        ({"top": '<figure><img src="/a.jpg"></figure>'}, "/a.jpg"),
+        ({"top": '<img src="data:," data-src="/a.jpg">'}, "/a.jpg"),
+        ({"top": '<img src="/s.jpg" srcset="/s.jpg 300w, /a.jpg 1200w">'}, "/a.jpg"),
+        ({"before": '<div><img class="wp-post-image" src="/a.jpg"></div>'}, "/a.jpg"),
+        ({"after": '<a href="/ferry/"><img class="wp-post-image" src="/a.jpg"></a>'}, None),
+        ({"top": '<img class="avatar" src="/a.jpg"><img width="32" src="/b.png">'}, None),
+        ({"before": '<img src="/masthead.png">'}, None),
+    ],
+)
+def test_the_featured_image_needs_no_social_tags(story, parts, image):
+    assert story.read(**parts).image == (image and f"https://www.bugle.test{image}")
+
+
+def test_an_author_at_the_end_of_a_long_row_of_details(story):
+    details = "<p>Posted</p><div>March 3, 2026</div><p>in</p><div>News</div><div>Port</div><p>by</p><p>Dana Reyes</p>"
+    main = f'<main><h1>{story.title}</h1><div class="entry-content">{story.p()}</div><div>{details}</div></main>'
+    assert story.read(main=main).authors == ["Dana Reyes"]

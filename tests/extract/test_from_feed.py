@@ -56,3 +56,18 @@ def test_the_time_of_the_last_change_is_not_the_time_of_publishing(story):
 def test_content_past_a_limit_leaves_the_headline(story):
     article = from_feed(Link(story.url, story.title, content="<div>" * 50_000))
     assert (article.title, article.text, article.partial) == (story.title, None, True)
+
+
+def test_a_short_text_from_a_source_of_whole_stories_is_whole(story):
+    link = Link(story.url, "Police blotter", content="<ul><li>A bike was taken.</li><li>A horse got out.</li></ul>")
+    article = from_feed(link, whole=True)
+    assert (article.text, article.partial) == ("A bike was taken.\n\nA horse got out.", False)
+    link.content += "<p>Subscribe to read the full story.</p>"
+    assert from_feed(link, whole=True).partial
+
+
+@pytest.mark.parametrize("year", [1, 1970, 9999])
+def test_a_placeholder_is_no_date(story, year):
+    moment = datetime(year, 1, 1, tzinfo=UTC)
+    article = from_feed(Link(story.url, story.title, moment, moment))
+    assert (article.published, article.modified, article.date_source) == (None, None, None)

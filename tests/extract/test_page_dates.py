@@ -76,3 +76,22 @@ def test_unknown_is_none(story, parts):
 
 def test_modified(story):
     assert read(story, ld={"dateModified": EVENING}).modified.isoformat() == EVENING
+
+
+@pytest.mark.parametrize("caption", ["<p>{}</p>", '<p class="wp-caption-text">{}</p>', "<figure>{}</figure>"])
+def test_a_captions_date_is_not_the_storys(story, caption):
+    body = caption.format("Edith Lind at the depot on March 3, 2019. (Photo courtesy of her family)") + story.p()
+    footer = f'<footer><time datetime="{EVENING}">Tuesday</time></footer>'
+    assert read(story, body=body + footer).published.isoformat() == EVENING
+    assert read(story, body=body).published is None
+
+
+def test_a_marked_time_stands_against_a_written_date(story):
+    footer = f'<footer><time datetime="{EVENING}">Tuesday</time></footer>'
+    assert read(story, top="<p>The depot, March 3, 2019</p>", body=story.p() + footer).published.isoformat() == EVENING
+
+
+@pytest.mark.parametrize("date", ["1970-01-01T00:00:00Z", "0001-01-01T00:00:00Z", "9999-12-31T23:59:59Z"])
+def test_a_placeholder_is_no_date(story, date):
+    article = story.read(ld={"datePublished": date, "dateModified": date}, top=f'<time datetime="{date}">Then</time>')
+    assert (article.published, article.modified, article.is_article) == (None, None, True)

@@ -187,3 +187,15 @@ def test_named_heuristics(story, name, context, value):
     page = Page(story.html(head=CLAIM, after=HEADINGS), story.url)
     found = BUILT_IN[name](page, Context(**{"site_url": SITE} | context))
     assert (found, type(found)) == (value, type(value))
+
+
+def test_a_short_list_is_a_story_if_the_feed_lists_it(story):
+    items = "<ul><li>A bike was taken.</li><li>A horse got out on Quarry Road.</li><li>A driver was cited.</li></ul>"
+    page = Page(f"<title>Police blotter</title><article><h1>Police blotter</h1>{items}</article>", SITE + "/blotter/")
+    assert page.text == "A bike was taken.\n\nA horse got out on Quarry Road.\n\nA driver was cited."
+    assert BUILT_IN["looks_like_article"](page, Context(SITE, link_text="Police blotter", listed=True))
+
+
+def test_a_maintenance_page_is_no_story_though_the_feed_lists_its_address(story):
+    page = Page("<h1>We’ll be back soon!</h1><p>Sorry for the trouble. We are working on the site.</p>", story.url)
+    assert not BUILT_IN["looks_like_article"](page, Context(SITE, link_text=story.title, listed=True))
