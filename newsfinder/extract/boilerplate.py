@@ -93,7 +93,7 @@ _LABEL = _pattern(r"""
     (?:(?:share|tweet|e-?mail|print|facebook|twitter|whatsapp|pinterest|linkedin|reddit|sms|copy link)[ |]*)+
     (?:\d+ |no |view |show |post a |leave a |add a )?(?:comments?|reply)|like this|loading|close|save|\d+ shares?
     (?:read|see|show|load|learn) (?:more|less|also|next)|\d+ min(?:ute)?s? read|listen to this \w+|buy (?:now|photo)
-    (?:image |photo |slide )?\d+ (?:of|/) \d+|getty images|back to top
+    (?:image |photo |slide )?\d+ (?:of|/) \d+|getty images|back to top|pages?:?(?: \d+)+
 """)
 # What follows such a label is other stories.
 _MORE_STORIES = _pattern(r"""

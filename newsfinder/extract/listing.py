@@ -15,6 +15,7 @@ from newsfinder.extract.markup import ancestors
 from newsfinder.extract.page import Page
 from newsfinder.extract.page_dates import written_dates
 from newsfinder.extract.pagination import following_page
+from newsfinder.heuristics.url_rank import names_no_story
 from newsfinder.urls import clean_url
 
 _MENU = "nav a, [role=navigation] a, body > header a, .menu a, .nav a, .navbar a, #menu a, #nav a"
@@ -77,7 +78,8 @@ def read_listing(page: Page, zone: tzinfo = UTC) -> Listing:
             anchor = Anchor(url, _label(node), node.mem_id in menu, node.mem_id in margin, _ancestors(node))
             anchors[url] = _merged(anchors[url], anchor) if url in anchors else anchor
             in_heading = _is_heading(node)
-            if in_heading or (anchor.text.count(" ") >= 2 and not node.attrs.get("rel") and not node.css_first("time")):
+            is_worded = anchor.text.count(" ") >= 2 and not node.attrs.get("rel") and not node.css_first("time")
+            if in_heading or (is_worded and not names_no_story(url)):
                 for holder in (node.mem_id, *anchor.ancestors):
                     headlines[holder][url] = in_heading or headlines[holder].get(url, False)
     _add_dates(anchors, headlines, _shown_dates(page, zone))
