@@ -5,14 +5,18 @@ OUT ?= news.jsonl
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: news test check setup
+.PHONY: news test test-real check setup
 .DEFAULT_GOAL := news
 
 news: .venv/installed
 	$(BIN)/scrapy crawl local -a place="$(PLACE)" -a radius="$(RADIUS)" -O "$(OUT)"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -rfEs
+
+# WordPress, Hugo and Pelican on loopback: see docs/real-sites.md.
+test-real: .venv/installed-dev
+	REAL_SITES=1 $(BIN)/pytest -q -n auto tests/rig
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -65,6 +65,12 @@ def slug(title):
     return re.sub(r"[^a-z0-9]+", "-", title.lower().replace("’", "")).strip("-")
 
 
+def month_around(time):
+    """When its month begins, and when the next does."""
+    start = time.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+    return start, (start + timedelta(days=32)).replace(day=1)
+
+
 def year_of_posts(now):
     """Newest first: 40 stories in two days, 120 in 30 days and 300 in a year; then a protected and a scheduled post."""
     rng = random.Random(1948)
@@ -105,5 +111,14 @@ def _make_unusual(posts, now):
     change(17, "sponsored", title="Five ways to get a furnace ready for a hard winter", section="Sponsored")
     change(66, "obituary", title="Opal Jessup, teacher to three generations", section="Obituaries")
     change(75, "sponsored", title="Why valley savers are moving to a credit union", tags=["Sponsored"])
+    # The edges of a month, which are in other months by UTC or by a zone applied twice.
+    start, end = month_around((now - timedelta(days=150)).astimezone(ZONE))
+    edges = {"before": (start, -20), "first of": (start, 20), "last of": (end, -20), "after": (end, 20)}
+    for name, (edge, minutes) in edges.items():
+        time = edge + timedelta(minutes=minutes)
+        nearest = min(
+            (n for n, post in enumerate(posts) if not post.case), key=lambda n: abs(posts[n].published - time)
+        )
+        change(nearest, f"{name} its month" if " " in name else f"just {name} the month", published=time)
     change(220, "sticky")
     change(250, "edited", modified=(now - timedelta(hours=9)).replace(microsecond=0).astimezone(ZONE))

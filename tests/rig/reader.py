@@ -23,6 +23,9 @@ class Run:
     requests: list[str]  # "STATUS PATH"
     messages: str
 
+    def line_of(self, story):
+        return next((line for line in self.lines if line["url"] == story.url), None)
+
 
 class Reader:
     """One user of one site, with a store in this folder that lasts from run to run."""

@@ -28,6 +28,7 @@ class Setup:
     paywall: str = ""  # "all" stories, or "some" (one in four), show two paragraphs; the API gives them whole
     path: str = ""  # the folder of the host in which the site lies
     robots_forbid_api: bool = False
+    social_tags: bool = False  # Open Graph and the like
     system: str = "wordpress"
     unshown: tuple[str, ...] = ()  # facts that the site does not show, and that are not scored
 
@@ -59,5 +60,9 @@ SETUPS = {
         Setup("paywall", CLASSIC, NAMED, paywall="all", excerpts=True),
         Setup("paywall-some", BLOCK, DATED, paywall="some"),
         Setup("sub-path", CLASSIC, NAMED, path="/courier"),
+        Setup("hugo", system="hugo", api="off", social_tags=True),
+        Setup("hugo-pages", system="hugo", api="off", feeds="off", sitemaps="off"),
+        Setup("pelican", system="pelican", api="off", sitemaps="off"),
+        Setup("pelican-pages", system="pelican", api="off", feeds="off", sitemaps="off"),
     ]
 }

@@ -21,6 +21,11 @@ class Story:
     first_page: list[str] | None = None  # of a story that has several
 
     @property
+    def path(self):
+        """With its query, as the server's log has it."""
+        return "/" + self.url.split("/", 3)[3]
+
+    @property
     def kind(self):
         if "Obituaries" in self.categories:
             return "obituary"

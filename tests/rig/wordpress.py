@@ -4,7 +4,7 @@ import json
 import os
 import signal
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -80,6 +80,11 @@ class WordPress:
         (self.folder / "setup.json").write_text(json.dumps(asdict(setup)))
         self._php("switch.php", filled_at=FILLED_AT)
         self._php("edit.php", action="flush")  # in a new process, which has the new theme and permalinks from its start
+
+    def change(self, **values):
+        """Changes what the plugins do, and leaves the posts as they are."""
+        self.setup = replace(self.setup, **values)
+        (self.folder / "setup.json").write_text(json.dumps(asdict(self.setup)))
 
     def stories(self):
         """What is published now, newest first, from the database."""
