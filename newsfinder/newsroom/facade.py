@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from newsfinder.newsroom.events import EventManager
 from newsfinder.newsroom.feeds import FeedManager
 from newsfinder.newsroom.indexing import seed_tags
 from newsfinder.newsroom.publishers import PublisherManager
@@ -12,7 +13,7 @@ from newsfinder.store import Store
 
 
 class Newsroom:
-    """Reads and curates the stored stories, through `stories`, `tags`, `publishers` and `feeds`.
+    """Reads and curates the stored stories, through `stories`, `events`, `tags`, `publishers` and `feeds`.
 
     `store` is the path of a store's file; without it, the one in NEWSFINDER_HOME is used. Serves one thread.
     """
@@ -21,6 +22,7 @@ class Newsroom:
         self.store = store if isinstance(store, Store) else Store(Path(store).expanduser() if store else None)
         seed_tags(self.store)
         self.stories = StoryManager(self.store)
+        self.events = EventManager(self.store)
         self.tags = TagManager(self.store)
         self.publishers = PublisherManager(self.store)
         self.feeds = FeedManager(self.store)

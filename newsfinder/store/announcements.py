@@ -30,6 +30,8 @@ class Announcement:
     error: str | None
     posted: int
     last_post_at: datetime | None
+    digest: str | None
+    digest_day: str | None
 
 
 def every(store: Store) -> list[Announcement]:

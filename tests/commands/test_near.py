@@ -1,15 +1,13 @@
-"""`newsfinder near`, its ranking, and `find`."""
+"""`newsfinder near` and `find`."""
 
 import subprocess
 import sys
 import threading
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 
 import newsfinder
-from newsfinder.items import Article
-from newsfinder.newsroom.rules import ranking
 from tests.website import stations_file
 
 NEAR = ("near", "seattle", "wa", "--stations", "stations.csv", "-s", "DOWNLOAD_DELAY=0")
@@ -43,26 +41,6 @@ def test_the_first_lines_show_while_a_slow_station_is_being_read(website, tmp_pa
         assert story.title in near.stdout.readline()
         released.set()
         assert late.title in near.stdout.read()
-
-
-def test_fresh_close_and_widely_carried_stories_come_first():
-    def story(name, hours=1, miles=1, station=None, **more):
-        published = NOW - timedelta(hours=hours)
-        return Article(name, title=name, published=published, distance_miles=miles, station_url=station or name, **more)
-
-    articles = [
-        story("old", hours=40),
-        story("far", miles=25),
-        story("plain"),
-        story("copy far", miles=9, story="s"),
-        story("copy near", story="s"),
-        story("agency", syndicated=True),
-    ]
-    ranked = ranking.ranked(ranking.group(articles), NOW)
-    assert [each.article.title for each in ranked] == ["copy near", "plain", "far", "agency", "old"]
-    assert len(ranked[0].stations) == 2
-    shared = ranking.ranked(ranking.group(articles), NOW, {"plain": 5000})
-    assert shared[0].article.title == "plain"
 
 
 def test_find_can_be_called_twice_and_left_early(website, tmp_path):

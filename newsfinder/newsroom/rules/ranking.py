@@ -1,62 +1,191 @@
-"""How high a story stands in a list for a reader: fresh, close, and carried by several stations."""
+"""A place's front page: one entry for an event, by how close it is, how many newsrooms reported it and how fresh."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
 
+from newsfinder.geo.distance import miles_between
 from newsfinder.items import Article
+from newsfinder.newsroom.rules.words import words
 
-HALF_LIFE = timedelta(hours=12)
-HALF_DISTANCE = 15  # miles
-SYNDICATED = 0.25  # agency copy is on many stations without being this place's news
+Point = tuple[float, float]
+
+REACHES = {"town": "In town", "nearby": "Nearby", "region": "Around the region", "national": "Nation and world"}
+CLOSENESS = {"town": 1.0, "nearby": 0.4, "region": 0.12, "national": 0.12}
+TOWN_MILES, NEARBY_MILES = 7, 25
+HALF_LIFE = timedelta(hours=24)
+HALF_DISTANCE = 60  # miles
+UNKNOWN_MILES = 25_000  # a station with no location is the furthest
 LONG_TITLE = 7  # words
-CROWDING = 0.85  # each story that a station has higher up costs its next one this much
+CROWDING = 0.85  # each entry that a station has higher up costs its next one this much
+
+_EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+_DAY = timedelta(days=1)
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A newsroom's own story, and its copies."""
+
+    article: Article
+    copies: tuple[Article, ...] = ()
+
+
+@dataclass
 class Headline:
-    article: Article  # the nearest station's copy
-    stations: set[str]
+    """The stories of one event, for a reader at `centre`."""
+
+    articles: list[Article]
+    centre: Point | None = None
+
+    @property
+    def event(self) -> str:
+        return marks(self.article)[0]
+
+    @property
+    def stations(self) -> set[str]:
+        return {article.station_url or "" for article in self.articles}
+
+    @cached_property
+    def reports(self) -> list[Report]:
+        """In time order."""
+        found = []
+        for copies in _joined(self.articles, _text_marks):
+            original, *others = sorted(copies, key=lambda each: (each.syndicated, _time(each), _miles(each)))
+            found.append(Report(original, tuple(others)))
+        return sorted(found, key=lambda report: _time(report.article))
+
+    @cached_property
+    def _own(self) -> list[Article]:
+        return [report.article for report in self.reports if not report.article.syndicated]
+
+    @property
+    def newsrooms(self) -> int:
+        """How many stations reported it themselves."""
+        return len({article.station_url for article in self._own})
+
+    @cached_property
+    def article(self) -> Article:
+        """The lead: the latest story of the nearest newsroom that reported it itself, and of the first among equals."""
+        reports = self._own or [min(self.articles, key=_miles)]
+        news = [article for article in reports if "opinion" not in article.tags] or reports
+        station = min(news, key=lambda article: _miles(article) // TOWN_MILES).station_url
+        return max((each for each in news if each.station_url == station), key=lambda each: each.published or _EARLIEST)
+
+    @property
+    def others(self) -> list[Article]:
+        """One story of each other station that has it: their own reporting first, then copies."""
+        found: dict[str | None, Article] = {self.article.station_url: self.article}
+        for article in (*self._own, *sorted(self.articles, key=_miles)):
+            found.setdefault(article.station_url, article)
+        return list(found.values())[1:]
+
+    @property
+    def first(self) -> Article | None:
+        """The story that was first, if the dates can tell."""
+        first, *later = self._own or [report.article for report in self.reports]
+        if not first.published:
+            return None
+        end = first.published + (_DAY if first.date_precision == "day" else timedelta(seconds=1))
+        rivals = (article for article in later if article.station_url != first.station_url)
+        return first if all(rival.published and rival.published >= end for rival in rivals) else None
+
+    @cached_property
+    def reach(self) -> str:
+        """How close to the reader it happened: a key of REACHES."""
+        return _reach(self.article, self.centre)
 
 
-def group(articles: Iterable[Article]) -> list[Headline]:
-    """One headline for the copies of a story. Where no text is known, a long title that is repeated word for word
-    will do for a list that is only read; the stories' own `story` values are left alone."""
-    headlines: list[Headline] = []
-    by_mark: dict[str, Headline] = {}
-    for article in sorted(articles, key=lambda article: article.distance_miles or 0):
-        names = marks(article)
-        headline = next((by_mark[name] for name in names if name in by_mark), None)
-        if headline is None:
-            headlines.append(headline := Headline(article, set()))
-        headline.stations.add(article.station_url or "")
-        by_mark.update(dict.fromkeys(names, headline))
-    return headlines
+def _time(article: Article) -> datetime:
+    return article.published or _LATEST
+
+
+def _miles(article: Article) -> float:
+    return UNKNOWN_MILES if article.distance_miles is None else article.distance_miles
+
+
+def _reach(article: Article, centre: Point | None) -> str:
+    if article.scope in ("national", "international"):
+        return "national"
+    about = [place for place in article.places if place["focus"] and place["kind"] in ("town", "county")]
+    if about and centre:
+        miles, kind = min((miles_between(*centre, p["latitude"], p["longitude"]), p["kind"]) for p in about)
+    elif article.scope == "state":
+        return "region"
+    elif article.syndicated:
+        return "national"
+    else:
+        miles, kind = article.distance_miles or 0, "town"
+    return "town" if miles <= TOWN_MILES and kind == "town" else "nearby" if miles <= NEARBY_MILES else "region"
+
+
+def _text_marks(article: Article) -> list[str]:
+    """Where no text is known, a long headline that is repeated word for word is taken for a copy."""
+    title = words(article.title or "")
+    return [article.story or article.url, *([" ".join(title)] if len(title) >= LONG_TITLE else [])]
 
 
 def marks(article: Article) -> list[str]:
-    title = (article.title or "").casefold()
-    return [article.story or article.url, *([title] if len(title.split()) >= LONG_TITLE else [])]
+    """Stories that share any of these are one entry."""
+    return [article.event] if article.event else _text_marks(article)
 
 
-def score(headline: Headline, now: datetime, shares: int = 0) -> float:
-    article = headline.article
-    age = now - article.published if article.published else 2 * HALF_LIFE
-    if article.date_precision == "day":
-        age -= timedelta(hours=12)
-    freshness = 0.5 ** (max(age, timedelta(0)) / HALF_LIFE)
-    closeness = 1 / (1 + (article.distance_miles or 0) / HALF_DISTANCE)
-    interest = (1 + math.log2(len(headline.stations)) / 2) * (1 + math.log10(1 + shares) / 4)
-    return float(freshness * closeness * interest * (SYNDICATED if article.syndicated else 1))
+def _joined(articles: Iterable[Article], marks_of: Callable[[Article], list[str]]) -> list[list[Article]]:
+    groups: list[list[Article]] = []
+    by_mark: dict[str, list[Article]] = {}
+    for article in articles:
+        names = marks_of(article)
+        found = next((by_mark[name] for name in names if name in by_mark), None)
+        if found is None:
+            groups.append(found := [])
+        found.append(article)
+        by_mark.update(dict.fromkeys(names, found))
+    return groups
 
 
-def ranked(headlines: Iterable[Headline], now: datetime, shares: Mapping[str, int] | None = None) -> list[Headline]:
-    """Best first, and mixed, so that one busy station does not fill the list."""
-    scored = [(score(each, now, (shares or {}).get(each.article.url, 0)), each) for each in headlines]
-    above: dict[str | None, int] = {}
+def group(articles: Iterable[Article], centre: Point | None = None) -> list[Headline]:
+    """One headline for each event, in the order in which they first appear."""
+    return [Headline(found, centre) for found in _joined(articles, marks)]
+
+
+def _age(article: Article, now: datetime) -> timedelta:
+    if not article.published:
+        return 2 * HALF_LIFE
+    return abs(now - article.published - (_DAY / 2 if article.date_precision == "day" else timedelta(0)))
+
+
+def score(headline: Headline, now: datetime, shares: int = 0, half_life: timedelta = HALF_LIFE) -> float:
+    """As a power of two, so that last year's stories still have an order."""
+    age = min(_age(report.article, now) for report in headline.reports)
+    closeness = CLOSENESS[headline.reach] / (1 + (headline.article.distance_miles or 0) / HALF_DISTANCE)
+    interest = max(headline.newsrooms, 1) * len(headline.stations) ** 0.1 * (1 + math.log10(1 + shares) / 4)
+    return math.log2(closeness * interest) - age / half_life
+
+
+def ranked(
+    headlines: Iterable[Headline],
+    now: datetime,
+    shares: Mapping[str, int] | None = None,
+    half_life: timedelta = HALF_LIFE,
+) -> list[Headline]:
+    """Best first and national news last, and mixed, so that one busy station does not fill the list."""
+    scored = [(score(each, now, (shares or {}).get(each.article.url, 0), half_life), each) for each in headlines]
+    above = Counter[str | None]()
     mixed = []
-    for value, headline in sorted(scored, key=lambda pair: -pair[0]):
-        count = above[headline.article.station_url] = above.get(headline.article.station_url, -1) + 1
-        mixed.append((value * CROWDING**count, headline))
-    return [headline for _, headline in sorted(mixed, key=lambda pair: -pair[0])]
+    for value, headline in sorted(scored, key=lambda pair: (pair[1].reach == "national", -pair[0])):
+        mixed.append((value + above[headline.article.station_url] * math.log2(CROWDING), headline))
+        above[headline.article.station_url] += 1
+    return [headline for _, headline in sorted(mixed, key=lambda pair: (pair[1].reach == "national", -pair[0]))]
+
+
+def front_page(
+    articles: Iterable[Article],
+    now: datetime,
+    centre: Point | None = None,
+    shares: Mapping[str, int] | None = None,
+    half_life: timedelta = HALF_LIFE,
+) -> list[Headline]:
+    return ranked(group(articles, centre), now, shares, half_life)
