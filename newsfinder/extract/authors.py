@@ -65,7 +65,7 @@ _NOBODY = re.compile(
 _PARTICLES = frozenset("de del la las los van von der den da di du le bin al el dos das ter ten of the and for".split())
 _NAMED_BYLINE = re.compile(r"\b(?:by ?lines?|authors?|writer|reporter|contributors?)\b")
 _DATED_BY = re.compile(r"(?:\d|[ap]\.?m\.?|\b(?-i:[A-Z]{1,3}T)|ago|[|·•/–—-]),? by:? ", re.IGNORECASE)
-_AUTHOR_PAGE = re.compile(
+AUTHOR_PAGE = re.compile(
     r"/(?:authors?|autor(?:es)?|by|bylines?|people|person|profiles?|staff|writers?|reporters?|contributors?|users)/\w"
 )
 _DESKS = frozenset("staff wire wires service services report reports editorial board news sports desk".split())
@@ -152,7 +152,7 @@ def _likely_bylines(page: Document, lines: list[Line]) -> Iterator[list[str]]:
 
 def _linked_names(line: Line) -> list[str]:
     """The texts of the line's links to writers' own pages."""
-    links = (link for link in line.box.node.css("a[href]")[:20] if _AUTHOR_PAGE.search(link.attributes["href"] or ""))
+    links = (link for link in line.box.node.css("a[href]")[:20] if AUTHOR_PAGE.search(link.attributes["href"] or ""))
     return [name for link in links if (name := one_line(link.text())) and name in line.text]
 
 

@@ -10,12 +10,12 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from newsfinder import limits
+from newsfinder.extract.authors import AUTHOR_PAGE
 from newsfinder.extract.dates import When, parse_date
 from newsfinder.extract.markup import ancestors
 from newsfinder.extract.page import Page
 from newsfinder.extract.page_dates import written_dates
 from newsfinder.extract.pagination import following_page
-from newsfinder.heuristics.url_rank import names_no_story
 from newsfinder.urls import clean_url
 
 _MENU = "nav a, [role=navigation] a, body > header a, .menu a, .nav a, .navbar a, #menu a, #nav a"
@@ -79,7 +79,7 @@ def read_listing(page: Page, zone: tzinfo = UTC) -> Listing:
             anchors[url] = _merged(anchors[url], anchor) if url in anchors else anchor
             in_heading = _is_heading(node)
             is_worded = anchor.text.count(" ") >= 2 and not node.attrs.get("rel") and not node.css_first("time")
-            if in_heading or (is_worded and not names_no_story(url)):
+            if in_heading or (is_worded and not AUTHOR_PAGE.search(url)):
                 for holder in (node.mem_id, *anchor.ancestors):
                     headlines[holder][url] = in_heading or headlines[holder].get(url, False)
     _add_dates(anchors, headlines, _shown_dates(page, zone))

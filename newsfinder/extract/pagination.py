@@ -47,7 +47,7 @@ def next_story_page(tree: LexborHTMLParser, url: str) -> str | None:
 
 
 def _links_to(tree: LexborHTMLParser, number: int, base: str) -> Iterator[tuple[LexborNode, str]]:
-    ending = re.compile(rf"(?:/|[=/_-]?page[=/_-]?|\w=){number}(?:\.html?|/)?(?:$|[&#?])")
+    ending = re.compile(rf"(?:^|/|[=/_-]?page[=/_-]?|\w=){number}(?:\.html?|/)?(?:$|[&#?])")
     for node in tree.css(f'[href*="{number}"]'):
         href = node.attrs.get("href") or ""
         if ending.search(href) and (address := clean_url(href, base)):
