@@ -40,9 +40,24 @@ def town_key(name: str) -> str:
     return "".join(_SHORT.get(part, part) for part in parts)
 
 
+def slug(name: str) -> str:
+    return "-".join(words(name))
+
+
 _CODES = {"".join(words(name)): code for code, names in STATES.items() for name in (code, *names.split("|"))}
 
 
 def state_code(text: str) -> str | None:
     """The postal code of a state or territory, from its name, code or newspaper abbreviation."""
     return text if text in STATES else _CODES.get("".join(words(text)))
+
+
+# Other names of countries, and of their parts that stories name with no word of the country.
+COUNTRY_NAMES = {
+    "US": "U.S.|US|USA|U.S.A.|United States of America|America",
+    "GB": "UK|U.K.|Britain|Great Britain|England|Scotland|Wales|Northern Ireland",
+    "CA": "Ontario|Quebec|British Columbia|Alberta|Manitoba|Saskatchewan|Nova Scotia|Newfoundland|Yukon",
+    "PS": "Palestine|Gaza Strip|West Bank", "NL": "Netherlands|Holland", "CZ": "Czech Republic", "MM": "Burma",
+    "CD": "Congo|DRC|Democratic Republic of Congo", "CI": "Côte d'Ivoire", "AE": "UAE", "TR": "Türkiye", "KR": "Korea",
+    "TL": "East Timor", "VA": "Vatican City", "UA": "Crimea|Donbas", "CN": "Tibet|Xinjiang", "BA": "Bosnia",
+}  # fmt: skip

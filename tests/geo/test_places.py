@@ -54,9 +54,7 @@ def test_an_ambiguous_name_lists_the_candidates(typed, some):
     assert all(name in str(raised.value) for name in some)
 
 
-@pytest.mark.parametrize(
-    "typed", ["London, UK", "Wyoming", "Perth, WA", "Berlin 10115", "12 Main St, Missoula, MT 59801"]
-)
+@pytest.mark.parametrize("typed", ["London, UK", "Perth, WA", "Berlin 10115", "12 Main St, Missoula, MT 59801"])
 def test_what_is_no_us_town_is_left_to_the_geocoder(typed):
     assert look_up(typed) is None
 

@@ -1,0 +1,152 @@
+"""The table of towns, counties, states and countries that scripts/build_gazetteer.py writes.
+
+It has a line for each area, sorted by the `town_key` of its name. A second file lists the US towns' line numbers by
+whole degree of latitude and then by longitude. So a search by name or by position parses only the lines that it needs.
+"""
+
+import gzip
+import struct
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from math import floor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from newsfinder.geo.distance import bounding_box, miles_between
+from newsfinder.geo.names import slug
+
+DATA = Path(__file__).with_name("data")
+TABLE = DATA / "areas.tsv.gz"
+POSITIONS = DATA / "by_position.bin"
+
+# How the postal service regards a name: a post town, another name that it accepts, or neither.
+POSTAL, ACCEPTED, INFORMAL = range(3)
+
+# The forms of a town. A community has no government of its own, and an alias is only another name for a ZIP area.
+MUNICIPALITY, TOWNSHIP, COMMUNITY, NEIGHBOURHOOD, ALIAS = "m", "t", "c", "n", "a"
+COUNTY, STATE, COUNTRY, FOREIGN_CITY = "C", "S", "N", "F"
+_KINDS = {COUNTY: "county", STATE: "state", COUNTRY: "country"}
+
+_STATE_LABELS = {"NY": "New York State", "WA": "Washington State"}  # the bare names mean the cities
+
+
+class Area(NamedTuple):
+    name: str
+    state: str  # the postal code; empty abroad
+    latitude: float
+    longitude: float
+    timezone: str
+    size: int  # its number of ZIP codes
+    population: int  # 0 where it is not known
+    standing: int
+    form: str
+    county: str | None = None  # the FIPS code; of a town, that of its main county
+    country: str = "US"
+    city: str = ""  # that a neighbourhood is part of
+    former_county: str = ""  # in Connecticut, whose counties gave way to planning regions
+    bounds: tuple[float, ...] = ()  # of a county or a state: south, north, west, east
+
+    @property
+    def kind(self) -> str:
+        return _KINDS.get(self.form, "town")
+
+    @property
+    def label(self) -> str:
+        if self.form in (STATE, COUNTRY):
+            return _STATE_LABELS.get(self.state, self.name)
+        return f"{self.name}, {self.state or by_code(self.country).name}"
+
+    @property
+    def key(self) -> str:
+        """Its address among all areas, such as us/mo/boone-county/columbia."""
+        county = by_code(self.county).name if self.county else ""
+        parts = self.country, self.state, county, self.name if self.kind == "town" else ""
+        return "/".join(slug(part) for part in parts if part)
+
+    @property
+    def radius(self) -> float:
+        """The miles from its centre that take in all of a county or a state."""
+        corners = ((lat, lon) for lat in self.bounds[:2] for lon in self.bounds[2:])
+        return max((miles_between(self.latitude, self.longitude, *corner) for corner in corners), default=0.0)
+
+    def described(self, *, focus: bool) -> dict[str, Any]:
+        """As an item of a story's `places`."""
+        where = {"state": self.state or None, "county": self.county, "country": self.country}
+        point = {"latitude": self.latitude, "longitude": self.longitude}
+        return {"name": self.name, "kind": self.kind} | where | point | {"focus": focus}
+
+
+@cache
+def _lines() -> list[bytes]:
+    return gzip.decompress(TABLE.read_bytes()).splitlines()
+
+
+def _parse(line: bytes) -> Area:
+    _, name, form, state, county, country, lat, lon, zone, size, people, standing, city, former, bounds = (
+        line.decode().split("\t")
+    )
+    numbers = int(size or 0), int(people or 0), int(standing)
+    box = tuple(map(float, bounds.split()))
+    return Area(
+        name, state, float(lat), float(lon), zone, *numbers, form, county or None, country or "US", city, former, box
+    )
+
+
+def _starting(prefix: str) -> list[bytes]:
+    lines, start = _lines(), prefix.encode()
+    return lines[bisect_left(lines, start) : bisect_left(lines, start + b"\xff")]
+
+
+@lru_cache(maxsize=2048)
+def with_key(key: str) -> tuple[Area, ...]:
+    """The areas whose name has that `town_key`, largest first."""
+    found = map(_parse, _starting(f"{key}\t"))
+    return tuple(sorted(found, key=lambda area: (-area.population, area.standing, -area.size, area.state)))
+
+
+def begins_a_name(key: str) -> bool:
+    lines, start = _lines(), key.encode()
+    at = bisect_left(lines, start)
+    return at < len(lines) and lines[at].startswith(start)
+
+
+@cache
+def by_code(code: str) -> Area:
+    """A county by its FIPS code, a state as US-MO, or a country by its ISO code. The table repeats them so."""
+    return _parse(_starting(f"#{code}\t")[0])
+
+
+def coded(prefix: str) -> list[Area]:
+    """The areas whose code starts so."""
+    return [_parse(line) for line in _starting(f"#{prefix}")]
+
+
+def containing(cell: str) -> Iterator[Area]:
+    """The areas that have that state, county or other value."""
+    wanted = f"\t{cell}\t".encode()
+    return (_parse(line) for line in _lines() if wanted in line and not line.startswith(b"#"))
+
+
+@cache
+def _positions() -> bytes:
+    return POSITIONS.read_bytes()
+
+
+def towns_in_box(lat: float, lon: float, miles: float) -> Iterator[Area]:
+    """The US towns in the box around that circle, without aliases."""
+    lines, numbers = _lines(), _positions()
+
+    def line(at: int) -> bytes:
+        return lines[int(struct.unpack_from("<I", numbers, 4 * at)[0])]
+
+    def position(at: int) -> tuple[int, float]:
+        cells = line(at).split(b"\t", 8)
+        return floor(float(cells[6])), float(cells[7])
+
+    south, north, west, east = bounding_box(lat, lon, miles)
+    for degree in range(floor(south), floor(north) + 1):
+        start, end = (bisect_left(range(len(numbers) // 4), (degree, edge), key=position) for edge in (west, east))
+        for at in range(start, end):
+            if south <= float(line(at).split(b"\t", 7)[6]) <= north:
+                yield _parse(line(at))
