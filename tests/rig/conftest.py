@@ -25,6 +25,12 @@ def sites():
 
 
 @pytest.fixture
-def reader(sites, setup, tmp_path):
-    """A user with an empty store, and the site in the set-up that the test's parameter `setup` names."""
-    return Reader(sites.get(SETUPS[setup]), tmp_path)
+def site(sites, setup):
+    """The site in the set-up that the test's parameter `setup` names."""
+    return sites.get(SETUPS[setup])
+
+
+@pytest.fixture
+def reader(site, tmp_path):
+    """A user of that site, with an empty store."""
+    return Reader(site, tmp_path)

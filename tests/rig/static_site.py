@@ -3,7 +3,7 @@
 import shutil
 import ssl
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -30,6 +30,10 @@ class StaticSite:
         class Files(SimpleHTTPRequestHandler):
             def __init__(self, *arguments):
                 super().__init__(*arguments, directory=site.public)
+
+            def handle(self):
+                with suppress(ssl.SSLError, ConnectionError):  # a client that refuses the certificate, or hangs up
+                    super().handle()
 
             def log_request(self, code, size=None):
                 with site.log.open("a") as log:

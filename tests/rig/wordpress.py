@@ -52,6 +52,8 @@ class WordPress:
         self.log = folder / "requests.log"
         self.log.touch()
         self._origin = origin
+        self._compiled = folder / "compiled"  # or each script would compile all of WordPress again
+        self._compiled.mkdir(exist_ok=True)
         self.env = os.environ | {
             "RIG_CORE": str(CORE),
             "RIG_FOLDER": str(folder),
@@ -104,7 +106,15 @@ class WordPress:
         self._php("edit.php", action="reslug", id=key, slug=slug)
 
     def _php(self, script, **arguments):
-        return output_of("php", PHP / script, input=json.dumps(arguments), env=self.env)
+        cache = [
+            "-d",
+            "opcache.enable_cli=1",
+            "-d",
+            "opcache.file_cache_only=1",
+            "-d",
+            f"opcache.file_cache={self._compiled}",
+        ]
+        return output_of("php", *cache, PHP / script, input=json.dumps(arguments), env=self.env)
 
     def _row(self, post):
         times = {"published": post.published, "modified": post.modified or post.published}
