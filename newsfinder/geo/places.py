@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -56,6 +57,18 @@ class AmbiguousPlace(InputError):
 def place_of(area: Area) -> Place:
     city = area.name if area.kind == "town" else None
     return Place(area.label, area.latitude, area.longitude, city, area.state or None, area)
+
+
+@lru_cache(maxsize=8192)
+def area_of(place: Place) -> Area | None:
+    """The area that a stored place stands for: the one of that name at that point, or else the town there."""
+    with suppress(InputError):
+        area = resolve(place.name) if words(place.name) else None
+        if area and (
+            area.kind == "country" or areas.miles_to(area, place.latitude, place.longitude) < SAME_PLACE_MILES
+        ):
+            return area
+    return areas.at(place.latitude, place.longitude)
 
 
 def towns_near(lat: float, lon: float, miles: float) -> list[Place]:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from newsfinder.geo import towns
+from newsfinder.geo.about import scope_of
 from newsfinder.geo.distance import miles_between
 from newsfinder.geo.names import state_code
-from newsfinder.geo.places import Place, town_in
+from newsfinder.geo.places import Place, area_of, town_in
 from newsfinder.geo.towns import Town
 from newsfinder.items import Article
 from newsfinder.newsroom.rules import town_words
@@ -31,6 +34,24 @@ _AGENCIES = re.compile(r"\b(?:AP|Reuters|AFP|CNN|UPI|Bloomberg)\b")
 _NAME_WORD = r"(?:(?:St|Mt|Ft|ST|MT|FT)\.|(?:d['’]|ʻ)?[A-ZÀ-Þ]\w*(?:[ʻ‘'’](?![sS]\b)\w+)*)"
 _CAPITALISED = re.compile(rf"(?<![\w'’]){_NAME_WORD}(?:[ -]{_NAME_WORD})*")
 _STATE = re.compile(r", ([A-Z][a-zA-Z.]+(?: [A-Z][a-z]+)?)")
+
+
+@dataclass(frozen=True, slots=True)
+class Geography:
+    places: list[dict[str, Any]]  # as in a line of output
+    scope: str | None
+    reasons: list[str]  # sentences
+    vote: PlaceVote | None  # for `place`, `latitude` and `longitude`
+
+
+def locate(article: Article, home: Place | None) -> Geography:
+    """What the story is about. `home` is where its station is."""
+    vote = own_vote(article, home)
+    if vote and (area := area_of(vote.place)):
+        return Geography(
+            [area.described(focus=True)], scope_of(area), [f"About {area.label}: {vote.explanation}."], vote
+        )
+    return Geography([], None, [], vote)
 
 
 def own_vote(article: Article, home: Place | None) -> PlaceVote | None:
