@@ -113,6 +113,7 @@ class Article:
     page_title: str | None = None  # the <title> element
     feed_title: str | None = None
     html_path: str | None = None  # where the raw page was saved
+    text_from_api: bool = False  # and so perhaps more than the public page shows
 
     def line(self) -> dict[str, Any]:
         """The line of output, in values that JSON can hold."""

@@ -21,7 +21,7 @@ from newsfinder.extract.syndication import is_syndicated
 from newsfinder.geo.names import state_code
 from newsfinder.geo.places import Place, town_in
 from newsfinder.items import Article, Station
-from newsfinder.newsroom import story_files
+from newsfinder.newsroom import identity, story_files
 from newsfinder.newsroom.indexing import Indexer
 from newsfinder.newsroom.intake import Intake, publisher_of
 from newsfinder.newsroom.rules.records import Tagging
@@ -147,7 +147,8 @@ class Importer:
         store, article, station = self.store, story.article, story.station
         if station and station.latitude is None:
             self.unplaced.add(station.key)
-        id = self._intake.stored_id(article)
+        stored = identity.identify(store, article, station)
+        id = stored and stored.article.id
         if not id and station and not story.exported:
             # The same words and date are not enough here: a file has no site behind it to say that a story has moved.
             id = stories.twin(store, station.key, replace(article, partial=True))

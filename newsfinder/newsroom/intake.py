@@ -1,25 +1,22 @@
-"""The way of a crawled story into the store."""
+"""The way of a story into the store: which story it is (`identity`), whether it is accepted, and then `filing`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from sqlite3 import Row
-from typing import Any
 
 from newsfinder.items import Article, Station
+from newsfinder.newsroom import identity
+from newsfinder.newsroom.filing import Filer
 from newsfinder.newsroom.indexing import Indexer, seed_tags
-from newsfinder.newsroom.rules import geotagging, pictures, revisions
+from newsfinder.newsroom.rules import revisions
 from newsfinder.newsroom.rules.acceptance import Decision, Policy, decide
-from newsfinder.newsroom.rules.copies import Fingerprint, same_story
-from newsfinder.newsroom.rules.records import AUTOTAGGER, Entry, Feed, Publisher
-from newsfinder.newsroom.rules.tagging import Taxonomy, auto_taggings
+from newsfinder.newsroom.rules.records import Entry, Feed, Publisher
+from newsfinder.newsroom.rules.tagging import Taxonomy
 from newsfinder.store import (
     Store,
     addresses,
     counters,
     feeds,
-    fingerprints,
-    locations,
     publishers,
     removals,
     stories,
@@ -28,7 +25,6 @@ from newsfinder.store import (
     tags,
 )
 from newsfinder.store.query import Query
-from newsfinder.urls import story_id
 
 ACCEPTED_BY = "feed reader"
 
@@ -65,14 +61,6 @@ def _policy(source: Feed | Publisher | None) -> Policy:
     return source.policy if source else Policy.ACCEPT
 
 
-def _stored_twice(one: Entry, later: Entry) -> bool:
-    """Of two stories, where the address of one has led to that of the other."""
-    a, b = one.article, later.article
-    same_time = a.published == b.published and a.published is not None and a.date_precision != "day"
-    alike = same_time or (a.text == b.text and not (a.partial or b.partial or a.text is None))
-    return alike and one.publisher_slug == later.publisher_slug and one.seq < later.seq
-
-
 class Intake:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -95,17 +83,18 @@ class Intake:
 
         For imports: `seen` is when it was first seen, and with `as_given` a new story keeps the groups that it names.
         """
+        article.text_from_api = article.found_by == "api" and not article.page_title
         with self.store.write():
-            article.id = self.stored_id(article) or article.id or story_id(article.url)
-            if suppressions.holds(self.store, article.id, article.url):
+            stored = identity.identify(self.store, article, station)
+            if suppressions.holds(self.store, article.id or "", article.url):
                 return Receipt("suppressed", "suppressed")
-            publisher = station and publisher_of(self.store, station, now)
+            publisher = publisher_of(self.store, station, now) if station else None
             feed = feeds.ensure(self.store, feed_url, publisher, now) if feed_url and publisher else None
-            if stored := stories.entry(self.store, article.id):
+            if stored:
                 seq, outcome = stored.seq, self._update(stored, article, publisher, feed, since, now)
             else:
                 decision = decide(article, _policy(feed or publisher), now, since)
-                decision = replace(decision, listed=min(decision.listed, seen or now))
+                decision = replace(decision, listed=revisions.listed(decision.listed, seen or now))
                 seq = self.add(article, publisher, feed, decision, ACCEPTED_BY, now, as_given=as_given)
                 outcome = "new"
             filed = next(stories.numbered(self.store, [seq], Query(with_text=False)))
@@ -113,17 +102,13 @@ class Intake:
             setattr(article, name, getattr(filed.article, name))
         return Receipt(outcome, filed.status, filed.reasons, seq)
 
-    def stored_id(self, article: Article) -> str | None:
-        """Of the stored story that this is a reading of, by its id or by its address."""
-        at_address = addresses.story_at(self.store, article.url)
-        if at_address == article.id or not (named := stories.entry(self.store, article.id or "")):
-            return at_address
-        other = stories.entry(self.store, at_address or "")
-        return at_address if other and not _stored_twice(named, other) else article.id
-
     def remove(self, id: str, at: datetime) -> bool:
         """Notes that the story is gone from its site, until it is received again. False if that is no news."""
         return removals.mark(self.store, id, at.replace(microsecond=0))
+
+    def restore(self, id: str) -> bool:
+        """Notes that the story's page is there, without a new reading of it. False if that is no news."""
+        return removals.mark(self.store, id, None)
 
     def taxonomy(self) -> Taxonomy:
         if (revision := tags.revision(self.store)) != self._revision:
@@ -142,26 +127,8 @@ class Intake:
         as_given: bool = False,
     ) -> int:
         """Stores a story that is not there yet, in the caller's transaction, and gives its number."""
-        fingerprint, taxonomy = Fingerprint(article), self.taxonomy()
-        group = (article.story if as_given else self._group_of(fingerprint, publisher)) or article.id or ""
-        seq = story_rows.insert(
-            self.store,
-            article,
-            now,
-            publisher=publisher.id if publisher else publishers.NO_PUBLISHER,
-            feed=feed and feed.id,
-            story=group,
-            picture=self._picture(article, publisher, group),
-            **self._own_place(replace(article, latitude=None) if as_given else article, publisher),
-            **story_rows.standing(self.store, decision, user, now),
-        )
-        addresses.add(self.store, article.url, article.id or "")
-        if article.removed:
-            removals.mark(self.store, article.id or "", article.removed)
-        fingerprints.file_sentences(self.store, seq, fingerprint.landmarks)
-        tags.apply(self.store, ("story", seq), auto_taggings(taxonomy.autotag(article)))
-        Indexer(self.store, taxonomy).file([seq])
-        return seq
+        standing = story_rows.standing(self.store, decision, user, now)
+        return Filer(self.store, self.taxonomy(), publisher, feed).add(article, standing, now, as_given=as_given)
 
     def _update(
         self,
@@ -178,84 +145,18 @@ class Intake:
         feed = feeds.find(store, "id", row["feed"]) or feed
         old = replace(stored.article, image=row["image"], place=None, latitude=None, longitude=None)
         merged = revisions.merge(old, new, now, new_address=addresses.is_new(store, new.url))
+
+        policy, standing = _policy(feed or publisher), {}
+        decision = decide(merged, policy, now, since)
+        decided_anew = (decision.status, tuple(decision.reasons)) != (stored.status, stored.reasons)
+        if stored.status != "accepted" and decided_anew:
+            standing = story_rows.standing(store, decision, ACCEPTED_BY, now)
+        elif merged.published and merged.published != old.published and policy is not Policy.ACCEPT_IGNORING_DATE:
+            standing = {"listed": revisions.listed(merged.published, now).timestamp()}
+
         if merged.url != old.url:
-            self._move(stored, merged.url)
+            identity.move(store, stored, merged.url)
         outdated = old.removed and new.fetched and new.fetched < old.removed
         came_or_went = not outdated and removals.mark(store, row["id"], new.removed)
-        edited = revisions.differs(old, merged)
-        if merged != old:
-            story_rows.rewrite(store, stored.seq, merged, words=edited)
-
-        values: dict[str, Any] = {
-            "publisher": publisher.id if publisher else publishers.NO_PUBLISHER,
-            "feed": feed and feed.id,
-        }
-        if edited:
-            values |= self._after_edit(row, old, merged, publisher)
-        if new.latitude is not None and not new.place:  # with a name, it is the place that the story was given here
-            values |= self._own_place(replace(merged, latitude=new.latitude, longitude=new.longitude), publisher)
-        elif edited and row["own_spot_reason"] != geotagging.BY_COORDINATES:
-            values |= self._own_place(merged, publisher)
-
-        policy = _policy(feed or publisher)
-        decision = decide(merged, policy, now, since)
-        if stored.status != "accepted" and (decision.status, tuple(decision.reasons)) != (
-            stored.status,
-            stored.reasons,
-        ):
-            values |= story_rows.standing(store, decision, ACCEPTED_BY, now)
-        elif merged.published and merged.published != old.published and policy is not Policy.ACCEPT_IGNORING_DATE:
-            values["listed"] = (merged.published if merged.published <= now else stored.stored_at).timestamp()
-
-        if changes := {name: value for name, value in values.items() if value != row[name]}:
-            story_rows.update(store, stored.seq, **changes)
-        if changes or edited:
-            Indexer(store, self.taxonomy()).file([stored.seq])
-        return "updated" if edited or came_or_went else "unchanged"
-
-    def _move(self, stored: Entry, url: str) -> None:
-        """A feed may have given the new address before the old one was seen to lead there."""
-        other = stories.entry(self.store, addresses.story_at(self.store, url) or "")
-        if other and other.seq != stored.seq:
-            story_rows.delete(self.store, other.seq)
-        for address in (stored.article.url, url):
-            addresses.add(self.store, address, stored.article.id or "")
-
-    def _after_edit(self, row: Row, old: Article, merged: Article, publisher: Publisher | None) -> dict[str, Any]:
-        seq, group = row["seq"], row["story"]
-        if merged.text != old.text:
-            fingerprint = Fingerprint(merged)
-            if not fingerprints.has_copies(self.store, group, seq):
-                group = self._group_of(fingerprint, publisher, seq) or group
-            fingerprints.file_sentences(self.store, seq, fingerprint.landmarks)
-        # Only what the edit changes, so that a tag which an editor took off does not come back.
-        before, after = map(self.taxonomy().autotag, (old, merged))
-        for slug in before.keys() - after.keys():
-            tags.withdraw(self.store, ("story", seq), slug, AUTOTAGGER)
-        tags.apply(self.store, ("story", seq), auto_taggings({k: v for k, v in after.items() if k not in before}))
-        same_picture = pictures.picture_key(merged.image or "") == pictures.picture_key(old.image or "")
-        return {"story": group, "picture": row["picture"] if same_picture else self._picture(merged, publisher, group)}
-
-    def _group_of(self, fingerprint: Fingerprint, publisher: Publisher | None, seq: int | None = None) -> str | None:
-        for other in stories.numbered(self.store, fingerprints.sharing(self.store, fingerprint.hashes, seq), Query()):
-            same_station = publisher is not None and other.publisher_slug == publisher.slug
-            if same_story(fingerprint, Fingerprint(other.article), same_station=same_station):
-                return other.article.story
-        return None
-
-    def _picture(self, article: Article, publisher: Publisher | None, group: str) -> int | None:
-        if not article.image or not publisher:
-            return None
-        key = pictures.picture_key(article.image)
-        if not (known := fingerprints.picture(self.store, publisher.id, key)):
-            return fingerprints.add_picture(self.store, publisher.id, key, group, article.title)
-        if not known["stock"] and known["story"] not in (group, article.id):
-            fingerprints.use_picture(
-                self.store, known["id"], pictures.is_stock(known["title"], article.title, known["uses"] + 1)
-            )
-        return int(known["id"])
-
-    def _own_place(self, article: Article, publisher: Publisher | None) -> dict[str, Any]:
-        vote = geotagging.own_vote(article, publisher.place if publisher else None)
-        spot = locations.number(self.store, vote.place if vote else None)
-        return {"own_spot": spot, "own_spot_reason": vote and vote.explanation}
+        Filer(store, self.taxonomy(), publisher, feed).revise(stored.seq, old, merged, standing)
+        return "updated" if revisions.differs(old, merged) or came_or_went else "unchanged"

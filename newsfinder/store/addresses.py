@@ -1,4 +1,4 @@
-"""Which story an address belongs to. A story's id comes from its first address, so only later ones are recorded."""
+"""Which story an address belongs to. A story's id comes from its first address, so most stories need no row here."""
 
 from newsfinder.store.database import Store
 from newsfinder.urls import story_id, url_key
@@ -14,9 +14,16 @@ def story_at(store: Store, url: str) -> str | None:
     return str(row[0]) if row else None
 
 
+def of_story(store: Store, id: str) -> list[str]:
+    return [row[0] for row in store.rows("SELECT url FROM addresses WHERE id = ?", [id])]
+
+
 def add(store: Store, url: str, id: str) -> None:
-    if story_id(url) != id:
-        store.execute("REPLACE INTO addresses VALUES (?, ?)", [url_key(url), id])
+    store.execute("REPLACE INTO addresses VALUES (?, ?, ?)", [url_key(url), id, url])
+
+
+def remove(store: Store, url: str) -> None:
+    store.execute("DELETE FROM addresses WHERE key = ?", [url_key(url)])
 
 
 def is_new(store: Store, url: str) -> bool:

@@ -12,9 +12,9 @@ from newsfinder.newsroom.rules.records import Copy, Entry
 from newsfinder.store import counters, removals, selection
 from newsfinder.store.database import Store, from_epoch, to_epoch
 from newsfinder.store.query import Query
-from newsfinder.store.story_rows import PLAIN_FIELDS, prune_text, text_digest
+from newsfinder.store.story_rows import FLAGS, PLAIN_FIELDS, prune_text, text_digest
 
-__all__ = ["entries", "entry", "get", "last_accepted_seq", "last_seq", "prune_text", "select", "twin"]
+__all__ = ["entries", "entry", "get", "last_accepted_seq", "last_seq", "prune_text", "select", "stored_since", "twin"]
 
 _BATCH = 200
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -57,6 +57,12 @@ def get(store: Store, id: str) -> Article | None:
     return found.article if found and found.status != "suppressed" else None
 
 
+def stored_since(store: Store, station_key: str, since: datetime) -> list[Article]:
+    """A station's stories from that date on, newest first, without their text. The removed ones are among them."""
+    query = Query(station_keys=[station_key], listed_since=since, include_removed=True, with_text=False)
+    return list(select(store, query))
+
+
 def last_seq(store: Store) -> int:
     row = store.row("SELECT seq FROM sqlite_sequence WHERE name = 'stories'")
     return int(row[0]) if row else 0
@@ -66,7 +72,7 @@ def last_accepted_seq(store: Store) -> int:
     return counters.value(store, "accepted")
 
 
-def twin(store: Store, station_key: str, article: Article) -> str | None:
+def twin(store: Store, station_key: str, article: Article, other_than: str | None = None) -> str | None:
     """The id of that station's story with the same text and date under another address."""
     row = store.row(
         """SELECT id FROM stories INDEXED BY stories_by_published
@@ -76,7 +82,7 @@ def twin(store: Store, station_key: str, article: Article) -> str | None:
             to_epoch(article.published),
             station_key,
             text_digest(article.text),
-            article.id,
+            other_than or article.id,
             article.title,
             article.partial,
         ],
@@ -117,7 +123,7 @@ def _entry(row: sqlite3.Row, query: Query) -> Entry:
             name: row[name]
             for name in (*PLAIN_FIELDS, "id", "text", "story", "station", "station_url", "city", "state")
         },
-        **{name: bool(row[name]) for name in ("paywalled", "partial", "syndicated")},  # type: ignore[arg-type]
+        **{name: bool(row[name]) for name in FLAGS},  # type: ignore[arg-type]
         authors=json.loads(row["authors"] or "[]"),
         categories=json.loads(row["categories"] or "[]"),
         published=None if row["published"] is None else _moment(row["published"], row["published_offset"]),

@@ -10,6 +10,7 @@ from typing import Any
 
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.acceptance import Decision, published_end
+from newsfinder.newsroom.rules.revisions import listed
 from newsfinder.store import counters
 from newsfinder.store.database import Store, to_epoch
 from newsfinder.urls import host_key
@@ -18,6 +19,7 @@ PLAIN_FIELDS = (
     *("url", "title", "summary", "image", "language", "date_source", "date_precision", "kind", "found_by", "rank"),
     *("page_title", "feed_title", "html_path"),
 )
+FLAGS = ("paywalled", "partial", "syndicated", "text_from_api")
 _PRUNED_AT_ONCE = 500  # so that no other writer waits long
 
 
@@ -30,7 +32,7 @@ def text_digest(text: str | None) -> int | None:
 def columns(article: Article) -> dict[str, Any]:
     """What a story says of itself, but for its text."""
     published = article.published
-    return {name: getattr(article, name) for name in (*PLAIN_FIELDS, "paywalled", "partial", "syndicated")} | {
+    return {name: getattr(article, name) for name in (*PLAIN_FIELDS, *FLAGS)} | {
         "host": host_key(article.url),
         "authors": json.dumps(article.authors) if article.authors else None,
         "categories": json.dumps(article.categories) if article.categories else None,
@@ -43,10 +45,10 @@ def columns(article: Article) -> dict[str, Any]:
 
 
 def standing(store: Store, decision: Decision, user: str, now: datetime) -> dict[str, Any]:
-    """The columns that record a decision. A date in the future would keep a story at the top of every list."""
+    """The columns that record a decision."""
     values: dict[str, Any] = {
         "status": decision.status,
-        "listed": to_epoch(min(decision.listed, now)),
+        "listed": to_epoch(listed(decision.listed, now)),
         "reasons": "\n".join(decision.reasons) or None,
     }
     if decision.status == "accepted":
@@ -87,6 +89,11 @@ def update(store: Store, seq: int, **values: Any) -> None:
         store.execute("UPDATE index_tags SET listed = ? WHERE seq = ?", [values["listed"], seq])
 
 
+def set_url(store: Store, seq: int, url: str) -> None:
+    update(store, seq, url=url, host=host_key(url))
+    counters.changed(store)
+
+
 @contextmanager
 def _reindexed(store: Store, seq: int) -> Iterator[None]:
     """The search index keeps no copy of the words, so it must be shown the old ones to forget them."""
@@ -108,10 +115,13 @@ def rewrite(store: Store, seq: int, article: Article, *, words: bool) -> None:
         if article.text:
             update(store, seq, digest=text_digest(article.text))
             store.execute("REPLACE INTO story_texts VALUES (?, ?)", [seq, article.text])
+        else:
+            store.execute("DELETE FROM story_texts WHERE seq = ?", [seq])
 
 
 def delete(store: Store, seq: int) -> None:
     with _reindexed(store, seq):
+        store.execute("DELETE FROM addresses WHERE id = (SELECT id FROM stories WHERE seq = ?)", [seq])
         for table in ("stories", "story_texts", "index_tags", "removals"):
             store.execute(f"DELETE FROM {table} WHERE seq = ?", [seq])
         store.execute("DELETE FROM taggings WHERE noun = 'story' AND ref = ?", [seq])

@@ -1,13 +1,15 @@
 """One record from two readings of a story."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from newsfinder.items import Article
 
 _LATEST = ("title", "summary", "authors", "image", "language", "categories")
 _INCIDENTAL = ("fetched", "page_title", "feed_title", "html_path")
-_WITH_THE_TEXT = ("text", "partial", "paywalled", "syndicated", "kind")
+_WITH_THE_TEXT = ("text", "partial", "paywalled", "syndicated", "kind", "text_from_api")
+_CLOCK_ERROR = timedelta(minutes=10)
+_FURTHEST_BACK = timedelta(days=1)
 _DATE = ("published", "date_source", "date_precision")
 
 
@@ -26,11 +28,19 @@ def merge(stored: Article, new: Article, now: datetime, *, new_address: bool = F
         taken.append("title")
     if not older and (not loses or new_address or retitled):
         taken.append("url")
-    if not loses:
+    withdrawn = new.paywalled and stored.text_from_api  # the interface gave more than the public may read
+    withheld = stored.paywalled and not stored.text_from_api and new.text_from_api
+    if withdrawn or not (loses or withheld):
         taken += _WITH_THE_TEXT
     if new.published and (stored.published is None or _dates_better(stored, new, loses)):
         taken += _DATE
     merged = replace(stored, **{name: getattr(new, name) for name in taken})
+    if withdrawn:
+        merged.summary = new.summary
+    elif withheld:
+        merged.summary = stored.summary
+    if new.latitude is not None and not new.place:  # with a name, it is the place that the story was given here
+        merged.latitude, merged.longitude = new.latitude, new.longitude
     if new.kind != merged.kind and "categories" in taken and merged.kind == "article":
         merged.kind = new.kind
     elif stored.categories and not new.categories and new.kind == "article":
@@ -46,7 +56,15 @@ def merge(stored: Article, new: Article, now: datetime, *, new_address: bool = F
 def differs(stored: Article, merged: Article) -> bool:
     """In more than when and how it was fetched."""
     names = ("url", "modified", *_LATEST, *_WITH_THE_TEXT, *_DATE)
-    return any(getattr(stored, name) != getattr(merged, name) for name in names)
+    return any(getattr(stored, name) != getattr(merged, name) for name in names if name != "text_from_api")
+
+
+def listed(date: datetime, seen: datetime) -> datetime:
+    """The time that orders a story in lists.
+
+    A date in the future is wrong by at least that much, so the story goes as far back, up to a day, and heads no list.
+    """
+    return min(date, seen) if date <= seen + _CLOCK_ERROR else seen - min(date - seen, _FURTHEST_BACK)
 
 
 def _wholeness(article: Article) -> int:

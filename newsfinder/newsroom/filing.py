@@ -1,0 +1,100 @@
+"""Writing a story with all that follows from its words: its copies, its picture, its tags and its place.
+
+Each function works those out first and then writes them, in the caller's transaction.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from newsfinder.items import Article
+from newsfinder.newsroom.indexing import Indexer
+from newsfinder.newsroom.rules import geotagging, pictures, revisions
+from newsfinder.newsroom.rules.copies import Fingerprint, same_story
+from newsfinder.newsroom.rules.records import AUTOTAGGER, Feed, Publisher
+from newsfinder.newsroom.rules.tagging import Taxonomy, auto_taggings
+from newsfinder.store import Store, addresses, fingerprints, locations, publishers, removals, stories, story_rows, tags
+from newsfinder.store.query import Query
+from newsfinder.urls import story_id
+
+Columns = dict[str, Any]  # of the story's row
+
+
+class Filer:
+    """Files the stories of one publisher and feed."""
+
+    def __init__(self, store: Store, taxonomy: Taxonomy, publisher: Publisher | None, feed: Feed | None) -> None:
+        self.store, self.taxonomy, self.publisher = store, taxonomy, publisher
+        self._origin = {"publisher": publisher.id if publisher else publishers.NO_PUBLISHER, "feed": feed and feed.id}
+
+    def add(self, article: Article, standing: Columns, now: datetime, *, as_given: bool = False) -> int:
+        """Gives the new story's number. With `as_given` it keeps the groups that it names."""
+        store, id, fingerprint = self.store, article.id or "", Fingerprint(article)
+        group = (article.story if as_given else self._group(fingerprint)) or id
+        taggings = auto_taggings(self.taxonomy.autotag(article))
+        place = self._own_place(replace(article, latitude=None) if as_given else article)
+        columns = self._origin | standing | place | {"story": group, "picture": self._picture(article, group)}
+
+        seq = story_rows.insert(store, article, now, **columns)
+        if story_id(article.url) != id:
+            addresses.add(store, article.url, id)
+        if article.removed:
+            removals.mark(store, id, article.removed)
+        fingerprints.file_sentences(store, seq, fingerprint.landmarks)
+        tags.apply(store, ("story", seq), taggings)
+        Indexer(store, self.taxonomy).file([seq])
+        return seq
+
+    def revise(self, seq: int, old: Article, merged: Article, standing: Columns) -> None:
+        """`merged` has coordinates only where its source has just given them."""
+        store, row, edited = self.store, story_rows.row(self.store, seq), revisions.differs(old, merged)
+        columns: Columns = self._origin | standing
+        if merged.text != old.text:
+            fingerprint = Fingerprint(merged)
+            if not fingerprints.has_copies(store, row["story"], seq):
+                columns["story"] = self._group(fingerprint, seq) or row["story"]
+            fingerprints.file_sentences(store, seq, fingerprint.landmarks)
+        if pictures.picture_key(merged.image or "") != pictures.picture_key(old.image or ""):
+            columns["picture"] = self._picture(merged, columns.get("story", row["story"]))
+        if merged.latitude is not None or (edited and row["own_spot_reason"] != geotagging.BY_COORDINATES):
+            columns |= self._own_place(merged)
+        columns = {name: value for name, value in columns.items() if value != row[name]}
+
+        if merged != old:
+            story_rows.rewrite(store, seq, merged, words=edited)
+        if columns:
+            story_rows.update(store, seq, **columns)
+        if edited:
+            self._retag(seq, old, merged)
+        if columns or edited:
+            Indexer(store, self.taxonomy).file([seq])
+
+    def _retag(self, seq: int, old: Article, merged: Article) -> None:
+        """Only what the edit changes, so that a tag which an editor took off does not come back."""
+        before, after = map(self.taxonomy.autotag, (old, merged))
+        for slug in before.keys() - after.keys():
+            tags.withdraw(self.store, ("story", seq), slug, AUTOTAGGER)
+        tags.apply(self.store, ("story", seq), auto_taggings({k: v for k, v in after.items() if k not in before}))
+
+    def _group(self, fingerprint: Fingerprint, seq: int | None = None) -> str | None:
+        for other in stories.numbered(self.store, fingerprints.sharing(self.store, fingerprint.hashes, seq), Query()):
+            same_station = self.publisher is not None and other.publisher_slug == self.publisher.slug
+            if same_story(fingerprint, Fingerprint(other.article), same_station=same_station):
+                return other.article.story
+        return None
+
+    def _picture(self, article: Article, group: str) -> int | None:
+        if not article.image or not self.publisher:
+            return None
+        key = pictures.picture_key(article.image)
+        if not (known := fingerprints.picture(self.store, self.publisher.id, key)):
+            return fingerprints.add_picture(self.store, self.publisher.id, key, group, article.title)
+        if not known["stock"] and known["story"] not in (group, article.id):
+            stock = pictures.is_stock(known["title"], article.title, known["uses"] + 1)
+            fingerprints.use_picture(self.store, known["id"], stock)
+        return int(known["id"])
+
+    def _own_place(self, article: Article) -> Columns:
+        vote = geotagging.own_vote(article, self.publisher.place if self.publisher else None)
+        spot = locations.number(self.store, vote.place if vote else None)
+        return {"own_spot": spot, "own_spot_reason": vote and vote.explanation}
