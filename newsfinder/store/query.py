@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from newsfinder import limits
 from newsfinder.errors import InputError, did_you_mean
+from newsfinder.newsroom.rules import search_language
 
 ORDERS = ("newest", "oldest", "stored", "accepted", "acceptance")
 STATUSES = ("accepted", "suggested", "refused", "suppressed")
@@ -49,9 +49,8 @@ class Query:
     with_text: bool = True
 
     def __post_init__(self) -> None:
-        for name in ("q", "exclude", "search"):
-            if len(getattr(self, name) or "") > limits.QUERY_CHARS:
-                raise InputError(f"the keywords are longer than {limits.QUERY_CHARS:,} characters")
+        for words in filter(None, (self.q, self.exclude, self.search)):
+            search_language.all_words(words)  # raises for what cannot be read
         for name in ("ids", "station_keys", "kinds", "tags"):
             if isinstance(one := getattr(self, name), str):
                 object.__setattr__(self, name, (one,))

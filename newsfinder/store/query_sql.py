@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from newsfinder.geo.distance import miles_between
+from newsfinder.newsroom.rules import search_language
 from newsfinder.store import feeds, keywords, removals
 from newsfinder.store.database import Store, to_epoch
 from newsfinder.store.publishers import NO_PUBLISHER
@@ -119,16 +120,9 @@ class QuerySql:
             self.conditions.append(f"s.kind {self._among(query.kinds)}")
         if query.local_only:
             self.conditions.append("NOT s.syndicated")
-        for text, expression, negation in (
-            (query.q, keywords.all_words, ""),
-            (query.exclude, keywords.any_word, "NOT"),
-        ):
-            if text and text.strip():
-                match = f"SELECT rowid FROM story_words WHERE story_words MATCH {self._bind(expression(text))}"
-                if query.ids is not None:
-                    self.conditions.append(f"{negation} EXISTS ({match} AND rowid = s.seq)")
-                else:
-                    self.conditions.append(f"+s.seq {negation} IN ({match} AND rowid > {query.stored_after or 0:d})")
+        for node in search_language.filters(query.q, query.exclude):
+            test = keywords.condition(node, self._bind, one_by_one=query.ids is not None, after=query.stored_after or 0)
+            self.conditions.append(test)
 
     def _where(self, walked: str = "s", tags: Iterable[str] | None = None, index: str | None = None) -> str:
         """`walked` is the table whose index gives the order; `tags` are those that it does not settle."""

@@ -1,23 +1,29 @@
-"""Finding stories by their words."""
+"""Finding stories by their words, the best first.
+
+FTS5's own ranking reads every match, which takes seconds for a common word. Here the matches are split into tiers of
+equal worth, and only the tiers that reach the asked page are worked out.
+"""
 
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
+from newsfinder.newsroom.rules import search_language as language
+from newsfinder.newsroom.rules.search_language import And, Or, joined
 from newsfinder.store import keywords
 from newsfinder.store.database import Store
+from newsfinder.store.matches import matches
+from newsfinder.store.query import Query
 from newsfinder.store.query_sql import FEW, QuerySql
 
-SEARCH_TERMS = 8
-SEARCH_DEPTH = 300  # a search ranks this many of the latest stories with each word, and as many with all of them
-_TITLE_WEIGHT = 5.0
-_SUMMARY_WEIGHT = 1.0
-_TEXT_WEIGHT = 0.5
-_EVERYWHERE = 100_000  # stories
-_HANDFUL = 700  # stories, which are indexed anew sooner than they are picked out of all that have a common word
+RANKED_TERMS = 12  # further words find stories too, but do not move them up
+_COLUMNS = "s.seq, s.story, s.publisher"
+_FIRST_WALK = 1_000  # stories
 
 
 def mentioning(store: Store, phrases: Iterable[str], *, untagged: str) -> Sequence[int]:
@@ -32,78 +38,89 @@ def mentioning(store: Store, phrases: Iterable[str], *, untagged: str) -> Sequen
 
 
 class Search(QuerySql):
+    def __init__(self, store: Store, query: Query) -> None:
+        super().__init__(store, replace(query, q=None, exclude=None, order="newest"))
+        sought = language.searched(query.search or "")
+        self._terms = list(dict.fromkeys(language.wanted_terms(sought)))[:RANKED_TERMS]
+        self._whole = joined(And, [sought, *language.filters(query.q, query.exclude)])
+
     def by_relevance(self) -> Sequence[int]:
-        """Rare words count for more. FTS5's own ranking would read every story that has a common word."""
-        terms = keywords.search_terms(self.query.search or "")[:SEARCH_TERMS]
-        sought = {term: self._narrowed(term) for term in terms}
-        common = [term for term in terms if sought[term] != term]
-        anew = common if common and self._index_sieve() else []
-        latest = {term: self._latest_with(sought[term], "heads" if term in anew else "story_words") for term in terms}
-        found = {row["seq"]: row for rows in latest.values() for row in rows}
-        together = []
-        if len(terms) > 1 and any(len(rows) == SEARCH_DEPTH for rows in latest.values()):
-            together = self._latest_with(" AND ".join(terms))  # these may lie beyond the latest with a common word
-            found |= {row["seq"]: row for row in together}
-        self._index_heads("SELECT value FROM json_each(:found)", {"found": json.dumps(list(found))})
-        scores: defaultdict[int, float] = defaultdict(float)
-        for term, rows in latest.items():
-            weights = dict.fromkeys((row["seq"] for row in (*rows, *together)), _TEXT_WEIGHT)
-            weights |= dict.fromkeys(self._heads_with(f"summary: {term}"), _SUMMARY_WEIGHT)
-            weights |= dict.fromkeys(self._heads_with(f"title: {term}"), _TITLE_WEIGHT)
-            rarity = self._rarity(rows)
-            for seq, weight in weights.items():
-                scores[seq] += weight * rarity
-        ranked = sorted(found, key=lambda seq: (scores[seq], found[seq]["listed"], seq), reverse=True)
-        chosen = self._nearest(list(found.values())) if self.query.grouped else found
-        return [seq for seq in ranked if seq in chosen]
+        """The stories that the query's offset and limit ask for."""
+        query = self.query
+        end = None if query.limit is None else min(query.offset + query.limit, 2**62)
+        found = list(islice(self._ranked(), min(query.offset, 2**62), end))
+        if not query.grouped:
+            return [row["seq"] for row, _ in found]
+        tiers = {row["story"]: tier for row, tier in found}
+        copies = [row for row in self._copies(set(tiers)) if row["seq"] in tiers[row["story"]]]
+        nearest = self._nearest(copies)
+        chosen = {row["story"]: row["seq"] for row in copies if row["seq"] in nearest}
+        return [chosen.get(row["story"], row["seq"]) for row, _ in found]
+
+    def _ranked(self) -> Iterator[tuple[Any, set[int]]]:
+        """Each story or, if they are grouped, the best of each group; and its tier."""
+        key, seen = "story" if self.query.grouped else "seq", set()
+        for tier in self._tiers():
+            for row in self._newest_first(tier):
+                if row[key] not in seen:
+                    seen.add(row[key])
+                    yield row, tier
+
+    def _tiers(self) -> Iterator[set[int]]:
+        """Words in the headline, then in the summary, then anywhere."""
+        any_will_do = self._whole == joined(Or, self._terms)
+        among = self._in_scope if any_will_do else matches(self.store, self._whole, self._in_scope)
+        done: set[int] = set()
+        for field in ("title", "summary", None):
+            hits = [matches(self.store, replace(term, field=term.field or field), among) for term in self._terms]
+            for tier, has_all in _by_worth(hits, done):
+                complete = tier if has_all or not field else matches(self.store, joined(And, self._terms), tier)
+                yield complete
+                if complete is not tier:
+                    yield tier - complete
+            done.update(*hits)
+            among = None if among is None else among - done
+        if not any_will_do:
+            yield among or set()
 
     @cached_property
-    def _sieve(self) -> str | None:
-        """The narrowest index, unless it holds so many stories that listing them would take longer than it saves."""
-        return self._narrowest if self._narrowest and self._size(self._narrowest) < FEW else None
+    def _in_scope(self) -> set[int] | None:
+        """The stories of the narrowest index, unless listing them would take longer than it saves."""
+        if not self._narrowest or self._size(self._narrowest) >= FEW:
+            return None
+        source, condition = self._sources[self._narrowest]
+        sql = f"SELECT json_group_array(seq) FROM {source} WHERE {condition}"
+        return set(json.loads(self.store.execute(sql, self.values).fetchone()[0]))
 
-    def _narrowed(self, term: str) -> str:
-        """A word that is in the text of a great many stories says nothing there, and is slow to sift."""
-        sql = "SELECT count(*) FROM (SELECT 1 FROM story_words WHERE story_words MATCH ? LIMIT ?)"
-        if self._sieve and self.store.execute(sql, [term, _EVERYWHERE]).fetchone()[0] == _EVERYWHERE:
-            return f"{{title summary}}: {term}"
-        return term
+    def _newest_first(self, tier: set[int]) -> Iterator[Any]:
+        """May repeat itself. The newest of a large tier are met sooner by walking the list than by sorting the tier."""
+        reach = _FIRST_WALK
+        while reach < len(tier):
+            rows = list(self.rows(_COLUMNS, reach))
+            yield from (row for row in rows if row["seq"] in tier)
+            if len(rows) < reach:
+                return
+            reach *= 4
+        if tier:
+            sql = f"""SELECT {_COLUMNS} FROM json_each(:tier) CROSS JOIN stories s INDEXED BY stories_by_seq
+                      ON s.seq = value WHERE {self._where()} ORDER BY s.listed DESC, s.seq DESC"""
+            yield from list(self.store.rows(sql, self.values | {"tier": json.dumps(sorted(tier))}))
 
-    def _latest_with(self, expression: str, table: str = "story_words") -> list[Any]:
-        # The stories of other tags and publishers are ruled out by an index, before their rows are read.
-        sieves = [f"EXISTS (SELECT 1 FROM index_tags WHERE seq = w.rowid AND tag = {tag})" for tag in self.tags]
-        if self._sieve:
-            source, condition = self._sources[self._sieve]
-            sieves.insert(0, f"+w.rowid IN (SELECT seq FROM {source} WHERE {condition})")
-        sql = f"""SELECT s.seq, s.story, s.publisher, s.listed
-                  FROM {table} w CROSS JOIN stories s INDEXED BY stories_by_seq ON s.seq = +w.rowid
-                  WHERE {table} MATCH :words AND {" AND ".join([*sieves, self._where(tags=())])}
-                  ORDER BY w.rowid DESC LIMIT {SEARCH_DEPTH}"""
-        return list(self.store.rows(sql, self.values | {"words": expression}))
 
-    def _rarity(self, latest: list[Any]) -> float:
-        """From how far back one has to go for these stories."""
-        last = self.store.execute("SELECT coalesce(max(seq), 0) FROM stories").fetchone()[0]
-        among = last - latest[-1]["seq"] + 1 if len(latest) == SEARCH_DEPTH else last
-        return math.log(1 + among / (len(latest) or 1))
-
-    def _index_sieve(self) -> bool:
-        """False if its stories are too many for that."""
-        if not self._sieve or self._size(self._sieve) > _HANDFUL:
-            return False
-        source, condition = self._sources[self._sieve]
-        self._index_heads(f"SELECT seq FROM {source} WHERE {condition}", self.values)
-        return True
-
-    def _index_heads(self, chosen: str, values: dict[str, Any]) -> None:
-        """Fills `heads`, which only this connection sees, with the headlines and summaries of a few stories."""
-        self.store.execute(
-            """CREATE VIRTUAL TABLE IF NOT EXISTS temp.heads USING fts5 (
-                   title, summary, content = '', columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2')"""
-        )
-        self.store.execute("INSERT INTO heads (heads) VALUES ('delete-all')")
-        rows = f"SELECT seq, title, summary FROM stories WHERE seq IN ({chosen})"
-        self.store.execute(f"INSERT INTO heads (rowid, title, summary) {rows}", values)
-
-    def _heads_with(self, expression: str) -> list[int]:
-        return [row[0] for row in self.store.rows("SELECT rowid FROM heads WHERE heads MATCH ?", [expression])]
+def _by_worth(hits: list[set[int]], done: set[int]) -> Iterator[tuple[set[int], bool]]:
+    """Splits the stories by the words that they have, and says if that is all of them. A rare word is worth more."""
+    parts: dict[tuple[int, ...], set[int]] = {}
+    for number, stories in enumerate(hits):
+        alone = stories - done if done else stories
+        for words, part in list(parts.items()):
+            if both := part & alone:
+                parts[*words, number], parts[words], alone = both, part - both, alone - both
+        parts[number,] = alone
+    total = sum(map(len, hits))
+    tiers = defaultdict(list)
+    for words, part in parts.items():
+        worth = math.fsum(math.log(1 + total / len(hits[word])) for word in words if part)
+        tiers[worth, len(words) == len(hits)].append(part)
+    for (worth, has_all), equals in sorted(tiers.items(), key=lambda item: item[0], reverse=True):
+        if worth:
+            yield equals[0] if len(equals) == 1 else set().union(*equals), has_all

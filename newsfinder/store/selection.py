@@ -13,8 +13,8 @@ def numbers(store: Store, query: Query) -> Sequence[int]:
     """All at once, so that no cursor stays open while the caller works."""
     end = None if query.limit is None else query.offset + query.limit
     if (query.search or "").strip():
-        found = Search(store, query).by_relevance()
-    elif query.grouped:
+        return Search(store, query).by_relevance()
+    if query.grouped:
         found = QuerySql(store, query).one_of_each_group(end)
     else:
         found = array("q", (row[0] for row in QuerySql(store, query).rows("s.seq", end)))

@@ -8,7 +8,6 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, render_template, request
 
-from newsfinder import limits
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.acceptance import MAIN_FEED_SIZE
 from newsfinder.publish import rss
@@ -79,7 +78,7 @@ class Listing:
 
     def neighbours(self) -> dict[str, str]:
         pages = {"prev": self.number - 1, "next": self.number + 1 if self.has_next else 0}
-        return {rel: self.address(wanted(), page) for rel, page in pages.items() if 1 <= page <= limits.WEB_PAGES}
+        return {rel: self.address(wanted(), page) for rel, page in pages.items() if 1 <= page <= params.last_page()}
 
     def respond(self, lines: Iterable[Line], template: str, **context: object) -> Response:
         if wanted() == "json":

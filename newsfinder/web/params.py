@@ -19,6 +19,7 @@ from newsfinder.web.region import Region
 from newsfinder.web.site import site, store
 
 YEARS = range(1900, 3000)
+_LAST_PAGE_OF_A_SEARCH = 999_999
 _REGION = ("place", "latitude", "longitude", "lat", "lon", "osm", "radius")
 _FILTERS = ("exclude", "kinds", "local_only")
 # Requests to the geocoder that visitors can cause in an hour. Towns, ZIP codes and known addresses need none.
@@ -32,9 +33,14 @@ def text(name: str) -> str:
 
 def page_number() -> int:
     given = text("page") or "1"
-    if not (given.isascii() and given.isdecimal() and len(given) < 10 and 1 <= int(given) <= limits.WEB_PAGES):
-        raise InputError(f"page {given[:40]!r} is not a whole number from 1 to {limits.WEB_PAGES}")
+    if not (given.isascii() and given.isdecimal() and len(given) < 10 and 1 <= int(given) <= last_page()):
+        raise InputError(f"page {given[:40]!r} is not a whole number from 1 to {last_page()}")
     return int(given)
+
+
+def last_page() -> int:
+    """The archive leads to the rest of a list by date. A search has no such way on, so all its pages are served."""
+    return _LAST_PAGE_OF_A_SEARCH if text("q") else limits.WEB_PAGES
 
 
 def day(name: str) -> date | None:

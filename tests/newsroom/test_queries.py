@@ -5,10 +5,7 @@ from random import Random
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
-from newsfinder import InputError, limits
 from newsfinder.newsroom import lists
 from newsfinder.store import counters, stories
 from newsfinder.store.query import Query
@@ -94,69 +91,6 @@ def test_a_day_without_a_time_is_inside_a_window_that_touches_it(town):
     assert town.titles(since=end, include_undated=True) == ["Undated"]
 
 
-@pytest.fixture
-def headlines(town):
-    for title in ("School board meets", "Board of a school", "COVID-19 at O'Brien café", "Ferry costs $1,000"):
-        town.publish(title)
-    return town
-
-
-@pytest.mark.parametrize(
-    ("filters", "found"),
-    [
-        ({"q": "schools board"}, "BS"),
-        ({"q": '"school board"'}, "S"),
-        ({"q": "“school board”, ferry"}, "FS"),
-        ({"q": "school meets OR covid-19"}, "CS"),
-        ({"q": "o'brien cafe"}, "C"),
-        ({"q": "$1,000"}, "F"),
-        ({"q": "title:ferry"}, ""),
-        ({"q": "*"}, ""),
-        ({"q": " "}, "FCBS"),
-        ({"exclude": "ferry school"}, "C"),
-        ({"exclude": "school meets, ferry"}, "CB"),
-        ({"search": "the ferry walrus"}, "F"),
-    ],
-)
-def test_keywords(headlines, room, filters, found):
-    ids = [article.id for article in room.stories.select()]
-    for more in ({}, {"ids": ids}):
-        assert "".join(title[0] for title in headlines.titles(**filters, **more)) == found
-
-
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.lists(st.text() | st.sampled_from([*'"(){}*^:+-,\0\ud800', "NEAR", "NOT", "OR", "AND", "ferry", " "])).map(
-        "".join
-    )
-)
-def test_typed_text_is_never_syntax(headlines, text):
-    assert all(len(headlines.titles(**{name: text[:500]})) <= 4 for name in ("q", "exclude", "search"))
-
-
-def test_the_longest_keywords_work_and_longer_are_refused(headlines):
-    for text in ("a " * (limits.QUERY_CHARS // 2), "a," * (limits.QUERY_CHARS // 2)):
-        assert headlines.titles(q=text) == headlines.titles(search=text) == ["Board of a school"]
-        with pytest.raises(InputError, match="longer than"):
-            Query(q=text + "a")
-
-
-def test_search_ranks_headlines_first_and_more_words_higher(town):
-    town.publish("Otter and walrus")
-    town.publish("Otter")
-    town.publish("Summary", summary="An otter.")
-    town.publish("Text", text="An otter.")
-    assert town.titles(search="otter walrus") == ["Otter and walrus", "Otter", "Summary", "Text"]
-
-
-def test_search_finds_an_old_story_with_all_the_words(town, monkeypatch):
-    monkeypatch.setattr("newsfinder.store.search.SEARCH_DEPTH", 3)
-    town.publish("Otter and walrus")
-    for title in ("Otter", "Walrus") * 4:
-        town.publish(title)
-    assert town.titles(search="otter walrus")[0] == "Otter and walrus"
-
-
 def test_months_have_utc_bounds(town, store):
     for moment in (datetime(2025, 12, 31, 23, 59, tzinfo=UTC), datetime(2026, 2, 28, 16, tzinfo=PACIFIC)):
         town.publish(f"{moment:%b}", published=moment)
@@ -208,14 +142,3 @@ def test_any_two_filters_give_what_both_give(town, room):
             assert (
                 found(one | other) == found(one | other | {"grouped": True, "limit": 60}) == found(one) & found(other)
             )
-
-
-@pytest.mark.parametrize("handful", [0, 10])
-def test_within_a_publisher_a_word_that_is_everywhere_is_sought_in_headlines_and_summaries(town, monkeypatch, handful):
-    monkeypatch.setattr("newsfinder.store.search._HANDFUL", handful)
-    monkeypatch.setattr("newsfinder.store.search._EVERYWHERE", 3)
-    town.publish("Otter")
-    town.publish("Text", text="An otter.")
-    assert town.titles(search="otter", station_keys="sound.test") == ["Otter", "Text"]
-    town.publish("Otter", at="tacoma")
-    assert town.titles(search="otter", station_keys="sound.test") == ["Otter"]

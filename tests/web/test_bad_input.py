@@ -60,11 +60,18 @@ def test_crawled_text_stays_text(reader, editor, store, room):
     publisher = room.publishers.get("odd.example").slug
     for path in (
         *("/", "/odd", f"/{publisher}", f"/newsitem/{story.id}", "/-/map", "/publishers", "/feeds", "/tags"),
-        *("/watchlist", "/accepted", f"/search?q={MARKUP}", "/-/edit/tags/odd", f"/-/edit/publishers/{publisher}"),
+        *(
+            "/watchlist",
+            "/accepted",
+            f'/search?q={quote(MARKUP)}"',
+            "/-/edit/tags/odd",
+            f"/-/edit/publishers/{publisher}",
+        ),
     ):
         page = editor.page(path)
         assert not page.css("script, [onerror], [src^='javascript'], [href^='javascript']"), path
         assert "<script>" in page.body.text()
+    assert not editor.page(f"/search?q={MARKUP}", 400).css("script, [onerror]")
     assert reader.headlines("/odd") == [MARKUP]
     (line,) = reader.get("/odd/json").json
     assert (line["title"], line["image"]) == (MARKUP, None)

@@ -58,7 +58,8 @@ def test_search_takes_any_word_and_prefers_headlines(reader, store):
     assert set(reader.headlines("/search?q=elk+footbridge")) == {ELK, BRIDGE}
     assert reader.headlines("/transport?q=elk+footbridge") == [BRIDGE]
     assert reader.headlines("/sapphire-bugle?q=atlas") == [LIBRARY]
-    assert reader.headlines("/search") == reader.headlines('/search?q="*) NOT(^') == []
+    assert reader.headlines("/search") == reader.headlines("/search?q=*^") == []
+    assert "a bracket is not closed" in reader.text("/search?q=(elk", 400)
 
 
 def test_geotagged_goes_by_where_it_happened_in_miles(reader):
