@@ -20,7 +20,7 @@ Columns = Mapping[str, Sequence[str]]  # a column's name -> its other names, bes
 
 URL_NAMES = ("website", "web site", "site", "link", "homepage", "web address", "urls", "site url", "website url")
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the first that fits; nearly any bytes fit the last
 _DELIMITERS = "\t,;|"  # tab first: it wins where there is one column, and addresses may hold the others
 _ROWS_ABOVE_HEADER = 30
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,2})?")
@@ -68,7 +68,8 @@ def read_text(path: Path) -> str:
     """The text, with no byte order mark and with "\\n" ending its lines."""
     from charset_normalizer import from_bytes
 
-    found = from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
+    readings = from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    found = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if found is None or "\0" in str(found):
         raise InputError(f"{path} is not a text file; save it as UTF-8 text (from a spreadsheet, as CSV)")
     return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", str(found).replace("\ufeff", "")))

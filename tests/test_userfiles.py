@@ -1,5 +1,6 @@
 import csv
 import io
+import unicodedata
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -41,6 +42,17 @@ def stations(path):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(saved, encoding, newline):
     assert stations(saved(CLEAN.replace("\n", newline), encoding)) == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["Valley Times™", "€5 News", "Ø", "Times ® ™ ©", "½ Moon Bay", "Wait…", "日本語"])
+def test_valid_utf8_is_read_as_utf8(saved, name):
+    assert stations(saved(f"url,name\na.test,{name}\n"))[0][1] == name
+
+
+@reused_folder
+@given(st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1))
+def test_any_text_in_utf8_comes_back(saved, text):
+    assert read_text(saved(text)) == unicodedata.normalize("NFC", text)
 
 
 @pytest.mark.parametrize(
