@@ -18,3 +18,7 @@ def home() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("newsfinder", appauthor=False)
+
+
+def home_is_named() -> bool:
+    return bool(os.environ.get("NEWSFINDER_HOME"))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from newsfinder import clock
+from newsfinder import clock, paths
 from newsfinder.commands.shared.base import BaseCommand
 from newsfinder.commands.shared.cluster import add_fleet_options
 from newsfinder.errors import InputError
@@ -113,11 +113,13 @@ def _bounds(opts: argparse.Namespace) -> "Bounds":
 def _status(*, as_json: bool) -> int:
     from newsfinder.daemon.status import EXIT_STATUS, status
     from newsfinder.store import Store
+    from newsfinder.store.database import FILE_NAME
 
-    with Store() as store:
+    with Store(reading=not (paths.home() / FILE_NAME).exists(), missing_ok=True) as store:
         found = status(store, clock.now())
     beat = found.beat
     counts = {name: beat and getattr(beat, name) for name in ("pid", "stations", "failing", "late")}
     line = {"state": found.state, "last_seen": beat and beat.at.isoformat(timespec="seconds")} | counts
+    line["detail"] = found.detail
     print(json.dumps(line) if as_json else f"{found.state}: {found.detail}")
     return EXIT_STATUS[found.state]

@@ -45,7 +45,7 @@ class Command(BaseCommand):
         from newsfinder.store import Store, editors
         from newsfinder.web import accounts
 
-        with Store() as store:
+        with Store(reading=opts.action == "list", missing_ok=True) as store:
             if opts.action == "list":
                 if not (listed := editors.every(store)):
                     say("There are no editors yet: `newsfinder editor add NAME` adds one.")

@@ -57,6 +57,7 @@ class Command(BaseCommand):
         from newsfinder.publish import filters
         from newsfinder.publish.export import Export
         from newsfinder.store import Store
+        from newsfinder.store.database import check_home
         from newsfinder.store.query import Query
 
         if opts.limit is not None and not 0 < opts.limit < 10**12:
@@ -66,7 +67,8 @@ class Command(BaseCommand):
         fields = _fields(opts.fields, format)
         is_feed = format in ("rss", "xml")  # which has no way to say that a story is removed
         with_text = not is_feed and "text" in (fields or OUTPUT_FIELDS)
-        with Store() as store:
+        check_home()
+        with Store(reading=opts.since_last is None) as store:
             base = Query(
                 include_undated=opts.undated, include_removed=not is_feed, grouped=opts.one_copy, with_text=with_text
             )

@@ -86,7 +86,9 @@ class Command(BaseCommand):
             opts.place = " ".join(opts.words)
         if opts.action == "discover":
             return self._discover(opts)
-        with Store() as store:
+        regional = opts.action in ("health", "export") and (_has_centre(opts) or opts.radius)  # may download the lists
+        reading = not regional and (opts.action == "health" or (opts.action == "export" and opts.mine))
+        with Store(reading=reading, missing_ok=opts.action == "health") as store:
             return _ACTIONS[opts.action](store, opts)
 
     def _discover(self, opts: argparse.Namespace) -> int:

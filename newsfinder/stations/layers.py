@@ -33,7 +33,7 @@ def load_shipped(store: Store, report: Report = _silent) -> None:
     """Reads data/stations.csv if it is not the file that was read last."""
     path = paths.shipped("data/stations.csv")
     version = f"{__version__} {sha256(read_bytes(path)).hexdigest()}"
-    if stations.loaded(store, Layer.SHIPPED).version == version:
+    if stations.loaded(store, Layer.SHIPPED).version == version or not store.writable:
         return
     points = read_stations(path, lambda error: report(f"Left out: {error}"), need_place=True)
     for point in points:
@@ -70,7 +70,8 @@ def _alone(store: Store) -> AbstractContextManager[object]:
 def public_is_due(store: Store) -> bool:
     last = stations.loaded(store, Layer.PUBLIC)
     # A new release may pin other files or clean them better.
-    return last.version != __version__ or (last.retry_at is not None and last.retry_at <= clock.now())
+    is_due = last.version != __version__ or (last.retry_at is not None and last.retry_at <= clock.now())
+    return is_due and store.writable
 
 
 def _refresh(store: Store, report: Report, *, again: bool) -> bool:

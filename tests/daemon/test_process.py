@@ -10,8 +10,12 @@ from datetime import timedelta
 import pytest
 
 from newsfinder import clock
+from newsfinder.crawl.decisions.window import BEGINNING
 from newsfinder.daemon.status import sole_daemon, status
+from newsfinder.items import Article, Station
+from newsfinder.newsroom.intake import Intake
 from newsfinder.store import schedule, watchlist
+from newsfinder.store.database import StoreError
 from tests.website import document, stations_file
 
 
@@ -19,10 +23,10 @@ from tests.website import document, stations_file
 def daemon(tmp_path):
     started = []
 
-    def start(*sites):
+    def start(*sites, options=()):
         stations = stations_file(tmp_path / "stations.csv", *sites)
         command = [sys.executable, "-m", "newsfinder", "daemon", "--stations", stations, "-s", "DOWNLOAD_DELAY=0"]
-        started.append(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True))
+        started.append(subprocess.Popen([*command, *options], cwd=tmp_path, stderr=subprocess.PIPE, text=True))
         return started[-1]
 
     yield start
@@ -69,6 +73,37 @@ def test_a_poll_that_is_cut_off_is_made_again(daemon, website, number, code):
     release.set()
     assert "failed=0" in first_cycle(daemon(site))
     assert site.asked.count(slow.path) == 2
+
+
+def test_under_another_programs_write_lock_it_is_behind_and_still_stops(daemon, website, cli, store):
+    site = website().with_feed()
+    site.fill()
+    process = daemon(site, options=["--floor", "1s", "--ceiling", "1s"])
+    first_cycle(process)
+    with store.write():
+        check = cli("daemon", "--status")
+        assert (check.returncode, "nothing can be stored: another program" in check.stdout) == (1, True)
+        process.terminate()
+        assert process.wait(20) == 0  # it would wait a minute for the lock
+
+
+def test_a_full_disk_shows_until_a_story_is_stored(store):
+    def state(failing):
+        schedule.beat(store, schedule.Heartbeat(clock.now(), 1, 3, failing, 0))
+        return status(store, clock.now())
+
+    def receive():
+        story = Article("https://a.test/vote", "1", "Council votes", text="Words of the story. " * 20_000)
+        Intake(store).receive(story, Station("https://a.test/"), feed_url=None, since=BEGINNING, now=clock.now())
+
+    with sole_daemon(store):
+        store.execute("PRAGMA max_page_count = 1").close()  # no more pages than it has: a heartbeat still fits
+        with pytest.raises(StoreError):
+            receive()
+        assert (state(failing=1).state, "the disk is full" in state(failing=1).detail) == ("behind", True)
+        store.execute("PRAGMA max_page_count = 1000000").close()
+        receive()
+        assert state(failing=1).state == "ok"
 
 
 @pytest.mark.parametrize(

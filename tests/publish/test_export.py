@@ -116,7 +116,7 @@ def test_an_empty_result_says_why(export, news, args, why):
     assert why in result.err
 
 
-def test_an_empty_store_says_so(export):
+def test_an_empty_store_says_so(export, store):
     assert "has none yet" in export().err
 
 

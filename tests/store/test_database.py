@@ -23,6 +23,7 @@ def test_a_damaged_file_is_left_as_it_is(home, cli):
     result = cli("export")
     assert result.returncode == 1
     assert "is damaged" in result.stderr
+    assert "Stop the daemon" in result.stderr
     assert len(result.stderr.splitlines()) == 1
     assert (home / "newsfinder.db").read_bytes() == b"not a database, " * 100
 

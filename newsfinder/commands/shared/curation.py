@@ -29,9 +29,9 @@ class CurationCommand(BaseCommand):
         """The docstring of `run` is the action's help."""
         if not self.parser.get_default("act"):
             self._actions = self.parser.add_subparsers(metavar="ACTION")
-            self.parser.set_defaults(act=run, json=False, publisher=None)
+            self.parser.set_defaults(act=run, json=False, publisher=None, lists=lists)
         parser = self._actions.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
-        parser.set_defaults(act=run)
+        parser.set_defaults(act=run, lists=lists)
         if lists:
             parser.add_argument("--json", action="store_true", help="write JSON Lines")
         if signed:
@@ -40,8 +40,9 @@ class CurationCommand(BaseCommand):
 
     def execute(self, opts: argparse.Namespace) -> None:
         from newsfinder.newsroom import Newsroom
+        from newsfinder.store import Store
 
-        with Newsroom() as room:
+        with Newsroom(Store(reading=opts.lists, missing_ok=True)) as room:
             opts.act(room, opts)
 
 

@@ -22,7 +22,7 @@ from newsfinder.store import Store, announcements, watchlist
 
 logger = logging.getLogger("newsfinder.daemon")
 
-GRACE_SECONDS = 3  # a name lookup or a post cannot be interrupted, and the store is safe without a tidy end
+GRACE_SECONDS = 2.5  # a name lookup or a post cannot be interrupted, and the store is safe without a tidy end
 
 
 def run_daemon(
