@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+CREDITS = "newsfinder.credits"  # the logger that names whose data an answer came from; commands show each line once
+
 
 class NewsfinderError(Exception):
     """Something outside the program went wrong: the disk, the store, a service."""

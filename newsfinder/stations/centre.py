@@ -1,9 +1,10 @@
 """From what the user typed to a point."""
 
+import logging
 from collections.abc import Callable
 
 from newsfinder import clock, limits
-from newsfinder.errors import InputError
+from newsfinder.errors import CREDITS, InputError
 from newsfinder.geo.coordinates import parse_point, split_pair
 from newsfinder.geo.names import words
 from newsfinder.geo.places import AmbiguousPlace, Place, look_up, similar
@@ -48,9 +49,12 @@ def _geocode(store: Store, text: str, may_ask: Callable[[], bool]) -> Place:
     if found is None and may_ask():
         try:
             found = nominatim.search(text)
-            geocodes.save(store, query, found, clock.now())
+            if store.writable:
+                geocodes.save(store, query, found, clock.now())
         except nominatim.GeocoderError as error:
             cause = f" offline, and {error}"
+    if found:
+        logging.getLogger(CREDITS).info(nominatim.CREDIT)
     if found and len(found) > 1:
         raise AmbiguousPlace(text, found)
     if found:

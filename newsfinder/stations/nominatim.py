@@ -18,6 +18,10 @@ from newsfinder.settings import USER_AGENT
 from newsfinder.urls import clean_url
 
 PUBLIC_SERVER = "https://nominatim.openstreetmap.org"
+CREDIT = (
+    "Place data © OpenStreetMap contributors (https://www.openstreetmap.org/copyright), found with Nominatim. "
+    "Its usage policy: https://operations.osmfoundation.org/policies/nominatim/"
+)
 GAP_SECONDS = 1.0
 REFUSAL_SECONDS = 600  # how long a server that refuses, and names no time, is left alone
 TIMEOUT_SECONDS = 10

@@ -45,6 +45,15 @@ def test_bad_arguments(store, arguments, message):
         find_centre(store, *arguments)
 
 
+def test_commands_credit_openstreetmap_for_its_answers(geocoder, cli):
+    for _ in ("asked", "remembered"):
+        said = cli("stations", "add", "leeds.example", "--place", "1 Park Row, Leeds").stderr
+        assert said.count("© OpenStreetMap contributors") == 1
+        assert "https://operations.osmfoundation.org/policies/nominatim/" in said
+    assert len(geocoder.requests) == 1
+    assert "OpenStreetMap" not in cli("stations", "add", "gulch.example", "--place", "Missoula, MT").stderr
+
+
 def test_anything_else_is_asked_once(store, geocoder):
     place = find_centre(store, "Leeds, UK")
     assert (place.name, place.latitude, place.city) == ("Leeds, England", 53.8, "Leeds")

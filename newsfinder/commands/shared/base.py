@@ -2,14 +2,19 @@
 
 import argparse
 import io
+import logging
 import os
 import re
+import signal
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from newsfinder.errors import InputError, NewsfinderError, did_you_mean
+from newsfinder.errors import CREDITS, InputError, NewsfinderError
 
 if TYPE_CHECKING:
     from scrapy.settings import Settings
@@ -68,8 +73,8 @@ class BaseCommand(ABC):
         from scrapy.utils.project import get_project_settings
 
         settings, opts = get_project_settings(), self._opts
-        logging = {"LOG_LEVEL": opts.loglevel, "LOG_FILE": opts.logfile, "LOG_ENABLED": False if opts.nolog else None}
-        settings.setdict({name: value for name, value in logging.items() if value is not None}, priority="cmdline")
+        log = {"LOG_LEVEL": opts.loglevel, "LOG_FILE": opts.logfile, "LOG_ENABLED": False if opts.nolog else None}
+        settings.setdict({name: value for name, value in log.items() if value is not None}, priority="cmdline")
         for name, value in pairs("-s", opts.set).items():
             if type(settings[name]) in (int, float) and not re.fullmatch(r"\d*\.?\d+", value):
                 raise InputError(f"-s {name}: {value!r} is not a number of 0 or more")
@@ -98,21 +103,71 @@ class BaseCommand(ABC):
         try:
             if args:
                 raise InputError(self._not_understood(args[0]))
-            self.exitcode = self.execute(opts) or 0
+            with _tidy_on_signals(), _showing_credits():
+                self.exitcode = self.execute(opts) or 0
             sys.stdout.flush()
         except NewsfinderError as error:
             say(f"newsfinder: {error}")
             self.exitcode = error.exit_status
-        except KeyboardInterrupt:
-            self.exitcode = INTERRUPTED
+        except KeyboardInterrupt as stop:
+            self.exitcode = 128 + stop.number if isinstance(stop, _Signalled) else INTERRUPTED
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     def _not_understood(self, word: str) -> str:
         options = [option for option in self.parser._option_string_actions if option.startswith("--")]
-        if word.startswith("--") and len(options) > 1:
-            return f"unknown option {word}; {did_you_mean(word.partition('=')[0], options)}"
-        return f"unexpected {word!r}; see {self.parser.prog} --help"
+        advice = f"see {self.parser.prog} --help"
+        if not word.startswith("--"):
+            return f"unexpected {word!r}; {advice}"
+        # The dashes that all options share must not count as a likeness.
+        typed, names = word.partition("=")[0][2:].lower().replace("_", "-"), [option[2:] for option in options]
+        begun = [name for name in names if len(typed) > 2 and name.startswith(typed)]
+        if nearest := get_close_matches(typed, names, n=1, cutoff=0.74) or begun:
+            advice = f"did you mean --{nearest[0]}?"
+        return f"unknown option {word}; {advice}"
+
+
+class _Signalled(KeyboardInterrupt):
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+@contextmanager
+def _tidy_on_signals() -> Iterator[None]:
+    """SIGTERM and a closed terminal end a command as Ctrl-C does, so that it removes its drafts and temporary files."""
+
+    def stop(number: int, _: object) -> None:
+        raise _Signalled(number)
+
+    numbers = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    numbers = [each for each in numbers if signal.getsignal(each) == signal.SIG_DFL]  # nohup ignores one on purpose
+    for number in numbers:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            if signal.getsignal(number) is stop:
+                signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
+def _showing_credits() -> Iterator[None]:
+    shown: set[str] = set()
+
+    def show_once(record: logging.LogRecord) -> bool:
+        if (credit := record.getMessage()) not in shown:
+            shown.add(credit)
+            say(credit)
+        return False
+
+    logger = logging.getLogger(CREDITS)
+    logger.setLevel(logging.INFO)
+    logger.addFilter(show_once)
+    try:
+        yield
+    finally:
+        logger.removeFilter(show_once)
 
 
 def pairs(flag: str, given: list[str]) -> dict[str, str]:

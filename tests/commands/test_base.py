@@ -1,0 +1,53 @@
+import argparse
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from newsfinder.commands import export
+
+SLOW_EXPORT = """
+import sys, time
+from newsfinder.commands.shared.main import main
+from newsfinder.publish.export import Export
+
+def entries(*_):
+    print("writing", flush=True)
+    yield time.sleep(100)
+
+Export.entries = entries
+sys.argv = ["newsfinder", "export", "-o", "out/news.jsonl"]
+main()
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_stopped_export_leaves_no_draft(tmp_path, store, number):
+    (out := tmp_path / "out").mkdir()
+    (out / "news.jsonl").write_text("yesterday's")
+    script = f"import signal; signal.signal({number}, signal.SIG_DFL){SLOW_EXPORT}"  # the tests may run under nohup
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"writing\n"
+        assert len(list(out.iterdir())) == 2
+        process.send_signal(number)
+    assert process.returncode == 128 + number
+    assert [file.read_text() for file in out.iterdir()] == ["yesterday's"]
+
+
+@pytest.mark.parametrize(
+    ("word", "advice"),
+    [
+        ("--raduis", "did you mean --radius?"),
+        ("--local_only", "did you mean --local-only?"),
+        ("--FORMAT=csv", "did you mean --format?"),
+        ("--out", "did you mean --output?"),
+        ("--writer", "see newsfinder export --help"),
+        ("--latest", "see newsfinder export --help"),
+    ],
+)
+def test_a_wrong_option_is_answered_only_with_one_like_it(capsys, word, advice):
+    command, parser = export.Command(), argparse.ArgumentParser()
+    command.add_options(parser)
+    command.run([word], parser.parse_args([]))
+    assert capsys.readouterr().err == f"newsfinder: unknown option {word}; {advice}\n"
