@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, timedelta
+from importlib.util import find_spec
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from newsfinder import clock
 from newsfinder.commands.shared.base import BaseCommand, say
 from newsfinder.commands.shared.filters import add_filter_options, typed_filters
 from newsfinder.errors import InputError, NewsfinderError, did_you_mean
-from newsfinder.items import OUTPUT_FIELDS
+from newsfinder.items import OUTPUT_FIELDS, Article
 
 if TYPE_CHECKING:
     from newsfinder.newsroom.rules.records import Entry
@@ -22,18 +23,20 @@ if TYPE_CHECKING:
     from newsfinder.publish.formats import Writer
     from newsfinder.store import Store
 
-_FORMATS = ("jsonl", "json", "csv", "rss", "newsplease")
+_FORMATS = ("jsonl", "json", "csv", "rss", "newsplease", "parquet")
+_OWN_FIELDS = ("rss", "xml", "newsplease")
 _ALL_DAYS = 100_000
 _READER_SECONDS = 5
 
 
 class Command(BaseCommand):
-    """Write stored stories as JSON Lines, CSV or RSS.
+    """Write stored stories as JSON Lines, CSV, Parquet or RSS.
 
     It reads the store and fetches nothing. With no filter it writes every story, the newest first.
 
       newsfinder export --place "Seattle, WA" --radius 30 --since 2026-03 --until 2026-03 -o march.csv
       newsfinder export --days 7 --tag housing -q "rent, eviction" -o housing.rss
+      newsfinder export --about "Boone County, MO" --days 7 --group event
       newsfinder export --since-last indexer | ./index-stories
     """
 
@@ -51,7 +54,8 @@ class Command(BaseCommand):
         output.add_argument("--fields", help="only these fields, such as published,station,title,url")
         output.add_argument("--excel", action="store_true", help="CSV, marked as UTF-8 so that Excel shows accents")
         output.add_argument("--one-copy", action="store_true", help="a story that several stations ran, only once")
-        output.add_argument("--limit", type=int, metavar="N", help="at most N stories")
+        output.add_argument("--group", choices=["event"], help="one line for each event, in a front page's order")
+        output.add_argument("--limit", type=int, metavar="N", help="at most N lines")
 
     def execute(self, opts: argparse.Namespace) -> None:
         from newsfinder.publish import filters
@@ -64,29 +68,46 @@ class Command(BaseCommand):
             raise InputError(f"--limit is a number of stories, from 1 up, not {opts.limit}")
         path = None if opts.output in (None, "-") else Path(opts.output)
         format, dates = _format(opts, path), _dates(opts)
-        fields = _fields(opts.fields, format)
+        if opts.group and opts.since_last is not None:
+            raise InputError("--group cannot go with --since-last, as events go on growing; compare `event`")
+        fields = _fields(opts.fields, format, by_event=bool(opts.group))
         is_feed = format in ("rss", "xml")  # which has no way to say that a story is removed
         with_text = not is_feed and "text" in (fields or OUTPUT_FIELDS)
         check_home()
         with Store(reading=opts.since_last is None) as store:
             base = Query(
-                include_undated=opts.undated, include_removed=not is_feed, grouped=opts.one_copy, with_text=with_text
+                include_undated=opts.undated,
+                include_removed=not is_feed,
+                grouped=opts.one_copy and not opts.group,
+                with_text=with_text,
             )
             export = Export(filters.resolve(store, typed_filters(opts)), dates, base, opts.limit)
-            if opts.place:
-                say(f"Stories {export.filters[0].words}.")
+            if opts.place or opts.about:
+                say(f"Stories {filters.describe(export.filters)}.")
+            _upgrade(store, export, in_full=bool(opts.about or opts.scope or opts.group))
             writer = _writer(format, fields, export, excel=opts.excel)
             if opts.since_last is not None:
                 count = _write_once(store, export, opts.since_last, path, writer)
             else:
                 with _opened(path) as file:
-                    count = _write(writer(file), export.entries(store))
+                    if opts.group:
+                        count = _write_events(writer(file), export.events(store, clock.now()), format)
+                    else:
+                        count = _write(writer(file), export.entries(store))
             if not count and opts.since_last and export.finds_any(store):
                 say(f"No stories: nothing is new since the last export as {opts.since_last}.")
             elif not count:
                 say(f"No stories: {export.why_empty(store)}.")
             elif path:
-                say(f"Wrote {count:,} {'story' if count == 1 else 'stories'} to {path}")
+                one, many = ("event", "events") if opts.group else ("story", "stories")
+                say(f"Wrote {count:,} {one if count == 1 else many} to {path}")
+
+
+def _upgrade(store: "Store", export: "Export", *, in_full: bool) -> None:
+    """A filter on places or events would silently miss the stories that have none yet."""
+    from newsfinder.newsroom import upgrade
+
+    upgrade.catch_up(store, say, since=export.query.since, seconds=None if in_full else upgrade.BRIEF_SECONDS)
 
 
 def _format(opts: argparse.Namespace, path: Path | None) -> str:
@@ -94,7 +115,12 @@ def _format(opts: argparse.Namespace, path: Path | None) -> str:
 
     extension = path.suffix if path else ""
     name: str = (opts.format or extension or ("csv" if opts.excel else "jsonl")).strip(". ").lower()
-    if name not in WRITERS:
+    if name == "parquet":
+        if not find_spec("pyarrow"):
+            raise InputError("Parquet needs pyarrow: pip install 'newsfinder[parquet]'")
+        if not path and sys.stdout.isatty():
+            raise InputError("Parquet is not for a terminal; give -o FILE.parquet")
+    elif name not in WRITERS:
         if opts.format:
             raise InputError(f"unknown format {opts.format!r}; {did_you_mean(name, _FORMATS)}")
         raise InputError(f"cannot tell a format from {extension}; name the file .jsonl, .csv or .rss, or give --format")
@@ -103,15 +129,18 @@ def _format(opts: argparse.Namespace, path: Path | None) -> str:
     return name
 
 
-def _fields(typed: str | None, format: str) -> list[str] | None:
+def _fields(typed: str | None, format: str, *, by_event: bool) -> list[str] | None:
+    from newsfinder.publish.event_lines import EVENT_FIELDS
+
+    known = [*OUTPUT_FIELDS, *(EVENT_FIELDS if by_event else ())]
     if typed is None:
-        return None
-    if format in ("rss", "xml", "newsplease"):
-        raise InputError(f"--fields is for JSON Lines, JSON and CSV; {format} has its own fields")
+        return known if by_event and format not in _OWN_FIELDS else None
+    if format in _OWN_FIELDS:
+        raise InputError(f"--fields is for JSON Lines, JSON, CSV and Parquet; {format} has its own fields")
     fields = typed.lower().replace(",", " ").split()
     for name in fields or [""]:
-        if name not in OUTPUT_FIELDS:
-            raise InputError(f"unknown field {name!r}; {did_you_mean(name, OUTPUT_FIELDS)}")
+        if name not in known:
+            raise InputError(f"unknown field {name!r}; {did_you_mean(name, known)}")
     return fields
 
 
@@ -140,6 +169,10 @@ def _dates(opts: argparse.Namespace) -> "Dates":
 def _writer(format: str, fields: list[str] | None, export: "Export", *, excel: bool) -> Callable[[IO[bytes]], "Writer"]:
     from newsfinder.publish import filters, formats, rss
 
+    if format == "parquet":
+        from newsfinder.publish.parquet import ParquetWriter
+
+        return lambda file: ParquetWriter(file, fields or OUTPUT_FIELDS)
     channel = rss.Channel(title=f"Stories {filters.describe(export.filters)}") if export.filters else None
     encoding = "utf-8-sig" if excel else "utf-8"
     return lambda file: formats.WRITERS[format](file, fields=fields, encoding=encoding, channel=channel)
@@ -174,6 +207,15 @@ def _write(writer: "Writer", entries: Iterable["Entry"], each: Callable[[int], N
         count += 1
         if each:
             each(entry.seq)
+    writer.finish()
+    return count
+
+
+def _write_events(writer: "Writer", events: Iterable[tuple[Article, dict[str, Any]]], format: str) -> int:
+    count = 0
+    for lead, more in events:
+        writer.write(writer.line(lead) if format in _OWN_FIELDS else {**writer.line(lead), **more})
+        count += 1
     writer.finish()
     return count
 

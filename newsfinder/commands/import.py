@@ -31,6 +31,7 @@ class Command(BaseCommand):
         )
 
     def execute(self, opts: argparse.Namespace) -> int:
+        from newsfinder.newsroom import upgrade
         from newsfinder.newsroom.importing import Importer
         from newsfinder.store import Store
 
@@ -42,6 +43,7 @@ class Command(BaseCommand):
                 if time.monotonic() - last_said > _PROGRESS_SECONDS:
                     say(f"{done:,} of {total:,} stories")
                     last_said = time.monotonic()
+            upgrade.catch_up(store, say, seconds=upgrade.BRIEF_SECONDS)
         counts = importer.counts
         if unplaced := sorted(importer.unplaced):
             more = f" and {len(unplaced) - 3:,} more" if len(unplaced) > 3 else ""

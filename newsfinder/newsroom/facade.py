@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from newsfinder.newsroom import upgrade
 from newsfinder.newsroom.events import EventManager
 from newsfinder.newsroom.feeds import FeedManager
 from newsfinder.newsroom.indexing import seed_tags
@@ -21,6 +22,8 @@ class Newsroom:
     def __init__(self, store: Store | Path | str | None = None) -> None:
         self.store = store if isinstance(store, Store) else Store(Path(store).expanduser() if store else None)
         seed_tags(self.store)
+        if not isinstance(store, Store):
+            upgrade.catch_up(self.store, seconds=upgrade.BRIEF_SECONDS)
         self.stories = StoryManager(self.store)
         self.events = EventManager(self.store)
         self.tags = TagManager(self.store)

@@ -22,6 +22,7 @@ from newsfinder.geo.names import state_code
 from newsfinder.geo.places import Place, town_in
 from newsfinder.items import Article, Station
 from newsfinder.newsroom import identity, story_files
+from newsfinder.newsroom.filing import AS_IMPORTED
 from newsfinder.newsroom.indexing import Indexer
 from newsfinder.newsroom.intake import Intake, publisher_of
 from newsfinder.newsroom.rules.records import Tagging
@@ -35,7 +36,7 @@ from newsfinder.store import Store, addresses, imports, locations, publishers, s
 from newsfinder.urls import origin_of, site_key
 
 _AT_ONCE = 100  # stories in one transaction, so that no other writer waits long
-_USER, _AS_IMPORTED = "import", "the imported line says so"
+_USER = "import"
 _WHERE = ("city", "state", "latitude", "longitude")
 _ANY_AGE = datetime.min.replace(tzinfo=UTC)
 
@@ -174,7 +175,7 @@ class Importer:
         moved = exact and line.latitude is not None and _point(line) != _point(filed)
         if moved:
             spot = locations.number(store, Place(line.place or "", line.latitude or 0, line.longitude or 0))
-            story_rows.update(store, seq, own_spot=spot, own_spot_reason=_AS_IMPORTED)
+            story_rows.update(store, seq, own_spot=spot, own_spot_reason=AS_IMPORTED)
         if line.tags != filed.tags:
             for slug in set(filed.tags).difference(line.tags) if exact else ():
                 tags.withdraw(store, ("story", seq), slug)
@@ -182,7 +183,7 @@ class Importer:
                 if slug not in taxonomy.tags and not self._add_tag(slug):
                     continue
                 if slug not in filed.tags:
-                    tags.apply(store, ("story", seq), [Tagging(slug, _USER, _AS_IMPORTED)])
+                    tags.apply(store, ("story", seq), [Tagging(slug, _USER, AS_IMPORTED)])
         if moved or line.tags != filed.tags:
             Indexer(store, self._intake.taxonomy()).file([seq])
 

@@ -61,10 +61,20 @@ class Indexer:
 
     def file(self, numbers: Iterable[int]) -> None:
         for seq in numbers:
-            row = story_rows.row(self.store, seq)
-            tag_votes, place_votes = self.votes(row)
-            tags.set_index(self.store, seq, row["listed"], {vote.tag for vote in tag_votes})
-            spot = locations.number(self.store, place_votes[0].place if place_votes else None)
-            if spot != row["spot"]:
-                story_rows.update(self.store, seq, spot=spot)
+            self._index(seq)
         counters.changed(self.store)
+
+    def file_one(self, seq: int) -> list[str]:
+        """Gives the story's tags."""
+        counters.changed(self.store)
+        return self._index(seq)
+
+    def _index(self, seq: int) -> list[str]:
+        row = story_rows.row(self.store, seq)
+        tag_votes, place_votes = self.votes(row)
+        slugs = sorted({vote.tag for vote in tag_votes})
+        tags.set_index(self.store, seq, row["listed"], slugs)
+        spot = locations.number(self.store, place_votes[0].place if place_votes else None)
+        if spot != row["spot"]:
+            story_rows.update(self.store, seq, spot=spot)
+        return slugs

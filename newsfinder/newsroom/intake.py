@@ -23,6 +23,7 @@ from newsfinder.store import (
     story_rows,
     suppressions,
     tags,
+    upgrade_queue,
 )
 from newsfinder.store.query import Query
 
@@ -53,6 +54,8 @@ def publisher_of(store: Store, station: Station, now: datetime) -> Publisher:
     if changes:
         publishers.update(store, publisher, **changes)
         moved = replace(publisher, **changes).place != publisher.place
+        if moved and not publisher.place:  # its stories' "Springfield" can now be told from the others
+            upgrade_queue.add_publisher(store, publisher.id)
         Indexer(store).file(publishers.story_numbers(store, publisher.id) if moved else ())
     return replace(publisher, **changes) if changes else publisher
 

@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Any
 
 from newsfinder.errors import InputError
+from newsfinder.geo.places import resolve
+from newsfinder.newsroom import upgrade
 from newsfinder.newsroom.rules.acceptance import FURTHEST_AHEAD, LATE_FOR, LATE_OLDEST, MAIN_FEED_SIZE, as_listed
 from newsfinder.newsroom.rules.records import Entry
 from newsfinder.newsroom.rules.tagging import Taxonomy
 from newsfinder.store import Store, stories, tags
-from newsfinder.store.query import Query
+from newsfinder.store.query import Query, parse_scopes
 
 _INSTANT = timedelta(milliseconds=1)
 
@@ -19,6 +22,19 @@ class Page:
     entries: list[Entry]
     number: int
     has_next: bool
+
+
+def typed_query(
+    store: Store, *, about: str | None = None, scope: str | Iterable[str] | None = None, **filters: Any
+) -> Query:
+    """`about` is a place as people type it, and `scope` one scope or several."""
+    if about is not None:
+        filters["about"] = resolve(about).key
+    if scope is not None:
+        filters["scopes"] = parse_scopes(scope if isinstance(scope, str) else ",".join(scope))
+    if about is not None or scope is not None:
+        upgrade.catch_up(store, since=filters.get("since"))
+    return Query(**filters)
 
 
 def dressed(store: Store, entries: Iterable[Entry], query: Query) -> list[Entry]:

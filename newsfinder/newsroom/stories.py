@@ -23,6 +23,7 @@ from newsfinder.store import (
     publishers,
     selection,
     stories,
+    story_places,
     story_rows,
     suppressions,
     tags,
@@ -66,7 +67,7 @@ class StoryManager:
 
     def select(self, **filters: Any) -> Iterator[Article]:
         """The stored stories, newest first. docs/newsroom.md lists the filters."""
-        return stories.select(self._store, Query(**filters))
+        return stories.select(self._store, lists.typed_query(self._store, **filters))
 
     def main_feed(self) -> list[Article]:
         return [entry.article for entry in lists.main_feed(self._store, Query(), clock.now()).entries]
@@ -181,4 +182,5 @@ class StoryManager:
         with store.write():
             seq, spot = lookup.entry(store, story).seq, locations.number(store, place and checked_place(place))
             story_rows.update(store, seq, hand_spot=spot, hand_spot_by=lookup.editor(user))
+            story_places.apply_geotag(store, seq)
             Indexer(store).file([seq])

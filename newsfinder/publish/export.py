@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
+from typing import Any
 
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.records import Entry
+from newsfinder.publish import event_lines
 from newsfinder.publish.filters import Filter, describe, query_fields
 from newsfinder.store import Store, selection, stories
 from newsfinder.store.query import Query
@@ -49,15 +51,25 @@ class Export:
     base: Query = field(default_factory=Query)  # the order, and whatever else is no filter
     limit: int | None = None
 
+    @property
+    def query(self) -> Query:
+        """It may find a few stories that `dates` does not admit."""
+        return self.dates.widened(replace(self.base, **query_fields(self.filters)))
+
     def entries(self, store: Store, but: Callable[[int], bool] | None = None) -> Iterator[Entry]:
         """Streams. `but` says by a story's sequence number whether to leave it out."""
-        query = self.dates.widened(replace(self.base, **query_fields(self.filters)))
+        query = self.query
         if not (but or self.dates.words):
             query = replace(query, limit=self.limit)
         numbers = selection.numbers(store, query)
         wanted = [number for number in numbers if not but(number)] if but else numbers
         found = (entry for entry in stories.numbered(store, wanted, query) if self.dates.admits(entry.article))
         return islice(found, self.limit)
+
+    def events(self, store: Store, now: datetime) -> Iterator[tuple[Article, dict[str, Any]]]:
+        """Each event's lead story, and the fields that its line has besides."""
+        found = islice(event_lines.headlines(store, self.query, now, self.dates.admits), self.limit)
+        return ((lead, event_lines.event_fields(headline)) for lead, headline in found)
 
     def finds_any(self, store: Store) -> bool:
         base = Query(include_undated=self.base.include_undated, include_removed=self.base.include_removed)

@@ -7,12 +7,16 @@ from typing import Any
 
 from newsfinder.errors import InputError
 from newsfinder.geo.distance import parse_radius
+from newsfinder.items import Article
 from newsfinder.options import DEFAULT_RADIUS, parse_kinds
 from newsfinder.store import Store, publishers
-from newsfinder.store.query import Query
+from newsfinder.store.query import Query, parse_scopes
 from newsfinder.urls import site_key
 
-NAMES = ("place", "lat", "lon", "radius", "by_place", "station", "tag", "q", "exclude", "kinds", "local_only")
+NAMES = (
+    *("place", "lat", "lon", "radius", "by_place", "station", "about", "scope"),
+    *("tag", "q", "exclude", "kinds", "local_only"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,10 @@ def resolve(store: Store, typed: Mapping[str, str]) -> list[Filter]:
         raise InputError("a radius needs a centre: give --place, or --lat and --lon")
     if "station" in given:
         filters.append(_stations(store, given["station"]))
+    if "about" in given:
+        filters.append(_about(given["about"]))
+    if "scope" in given:
+        filters.append(_scopes(given["scope"]))
     if "tag" in given:
         filters.append(_tags(store, given["tag"]))
     for name, verb in (("q", "matching"), ("exclude", "without")):
@@ -56,6 +64,32 @@ def resolve(store: Store, typed: Mapping[str, str]) -> list[Filter]:
         filters.append(Filter("that are not agency copy", {"local_only": True}))
     Query(**query_fields(filters))  # raises past its limits
     return filters
+
+
+def subject_fields(store: Store, about: str | None, scope: str | None) -> dict[str, Any]:
+    """The fields of a Query for a typed place and typed scopes. Either may be missing."""
+    return query_fields(resolve(store, {"about": about or "", "scope": scope or ""}))
+
+
+def admits(fields: Mapping[str, Any], article: Article) -> bool:
+    """Whether a story that has its `places` and `scope` passes those `subject_fields`."""
+    from newsfinder.geo.about import about_keys
+
+    if "scopes" in fields and article.scope not in fields["scopes"]:
+        return False
+    return "about" not in fields or fields["about"] in about_keys(article.places)
+
+
+def _about(text: str) -> Filter:
+    from newsfinder.geo.places import resolve as resolve_area
+
+    area = resolve_area(text)
+    return Filter(f"about {area.label}", {"about": area.key})
+
+
+def _scopes(text: str) -> Filter:
+    scopes = parse_scopes(text)
+    return Filter(f"of {' or '.join(scopes)} scope", {"scopes": scopes})
 
 
 def _listed(text: str) -> list[str]:

@@ -5,7 +5,6 @@ import csv
 import io
 import json
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import IO, Any, ClassVar
@@ -21,7 +20,7 @@ Fields = Sequence[str] | Mapping[str, str]  # the names to write, or each name w
 _UNSAFE_IN_JSON = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
-class Writer(ABC):
+class Writer:
     """Call `write` for each line, then `finish`. Nothing is written before the first of them."""
 
     foot: ClassVar[str] = ""  # what ends a whole file
@@ -63,9 +62,9 @@ class Writer(ABC):
     def _head(self) -> str:
         return ""
 
-    @abstractmethod
     def _text(self, line: Line) -> str:
         """The line, after the head if it is the first."""
+        raise NotImplementedError
 
     def _put(self, text: str) -> None:
         self.file.write(self._encoder.encode(text))

@@ -1,14 +1,25 @@
 """Which stories are wanted. One value serves the crawl, the export and every list of the site."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 from newsfinder.errors import InputError, did_you_mean
+from newsfinder.items import SCOPES
 from newsfinder.newsroom.rules import search_language
 
 ORDERS = ("newest", "oldest", "stored", "accepted", "acceptance")
 STATUSES = ("accepted", "suggested", "refused", "suppressed")
+
+
+def parse_scopes(text: str) -> list[str]:
+    """Such as "local, state"."""
+    scopes = [word for word in re.split(r"[\s,;]+", text.lower()) if word not in ("", "or", "and")]
+    for scope in scopes or [text]:
+        if scope not in SCOPES:
+            raise InputError(f"unknown scope {scope[:60]!r}; {did_you_mean(scope[:60], SCOPES)}")
+    return list(dict.fromkeys(scopes))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,6 +35,9 @@ class Query:
     by_place: bool = False  # the radius goes by where the story happened instead
     include_unplaced: bool = False  # a story whose station has no location, or that has no station, is in range
     geotagged: bool = False
+    about: str | None = None  # the key of an area that is in the story's focus, or holds one that is
+    scopes: Collection[str] | None = None
+    events: Collection[str] | None = None
     since: datetime | None = None  # a date without a time counts if any part of its day does
     until: datetime | None = None
     include_undated: bool = False
@@ -51,7 +65,7 @@ class Query:
     def __post_init__(self) -> None:
         for words in filter(None, (self.q, self.exclude, self.search)):
             search_language.all_words(words)  # raises for what cannot be read
-        for name in ("ids", "station_keys", "kinds", "tags"):
+        for name in ("ids", "station_keys", "kinds", "tags", "scopes", "events"):
             if isinstance(one := getattr(self, name), str):
                 object.__setattr__(self, name, (one,))
         if self.order not in ORDERS:

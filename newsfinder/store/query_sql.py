@@ -11,7 +11,7 @@ from typing import Any
 
 from newsfinder.geo.distance import miles_between
 from newsfinder.newsroom.rules import search_language
-from newsfinder.store import feeds, keywords, removals
+from newsfinder.store import events, feeds, keywords, removals, story_places
 from newsfinder.store.database import Store, to_epoch
 from newsfinder.store.publishers import NO_PUBLISHER
 from newsfinder.store.query import Query
@@ -19,6 +19,7 @@ from newsfinder.store.query import Query
 FEW = 8_000  # rows that can be walked to the end without a wait
 _MILES_PER_DEGREE = 69.0  # of latitude, rounded down
 _LONGEST_DAY = 25 * 3600
+_AREAS = "index_areas"
 _ORDER_BY = {
     "newest": "{0}.listed DESC, {0}.seq DESC",
     "oldest": "{0}.listed, {0}.seq",
@@ -40,6 +41,7 @@ class QuerySql:
         self._filter_content()
         self._sources = {index: (f"stories s INDEXED BY {index}", test) for index, test in self.narrow.items()}
         self._sources |= {tag: ("index_tags", f"tag = {tag}") for tag in self.tags}
+        self._filter_subject()
 
     def _bind(self, value: object) -> str:
         name = f"v{len(self.values)}"
@@ -76,6 +78,8 @@ class QuerySql:
         if query.feed_url:
             feed = feeds.at(self.store, query.feed_url)
             self.narrow["stories_by_feed"] = f"s.feed = {self._bind(feed.id if feed else 0)}"
+        if query.events is not None:
+            self.narrow["stories_by_group"] = f"s.story {self._among(events.groups(self.store, query.events))}"
         if publishers is not None:
             self.narrow["stories_by_publisher"] = f"s.publisher {self._among(publishers)}"
         if query.geotagged:
@@ -88,6 +92,16 @@ class QuerySql:
             self.conditions.append("s.status = 'accepted'" if query.status else "s.status != 'suppressed'")
         else:
             self.narrow["stories_by_status"] = f"s.status != 'accepted' AND s.status = {self._bind(query.status)}"
+
+    def _filter_subject(self) -> None:
+        if self.query.about is not None:
+            area = f"area = {self._bind(self.query.about)}"
+            self._sources[_AREAS] = (_AREAS, area)
+            self.conditions.append(
+                f"EXISTS (SELECT 1 FROM {_AREAS} WHERE {area} AND listed = s.listed AND seq = s.seq)"
+            )
+        if self.query.scopes is not None:
+            self.conditions.append(f"{story_places.SCOPE} {self._among(self.query.scopes)}")
 
     def _bounds(self, *bounds: tuple[str, float | None]) -> list[str]:
         return [f"{test} {self._bind(value)}" for test, value in bounds if value is not None]
@@ -161,6 +175,9 @@ class QuerySql:
             for n, tag in enumerate(tag for tag in self.tags if tag != narrowest):
                 source += f" CROSS JOIN index_tags t{n} ON (t{n}.tag, t{n}.listed, t{n}.seq) = ({tag}, t.listed, t.seq)"
             source += f" CROSS JOIN stories s NOT INDEXED ON s.seq = t.seq AND t.tag = {narrowest}"
+        elif narrowest == _AREAS:
+            walked = "t"
+            source = f"{_AREAS} t CROSS JOIN stories s NOT INDEXED ON s.seq = t.seq AND t.{self._sources[_AREAS][1]}"
         else:
             source = f"stories s INDEXED BY {narrowest}" if narrowest else "stories s"
         order = _ORDER_BY[query.order].format(walked)

@@ -1,8 +1,10 @@
 """From a Query to the sequence numbers of its stories, in order."""
 
 from array import array
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
+from newsfinder.store import events
 from newsfinder.store.database import Store
 from newsfinder.store.query import Query
 from newsfinder.store.query_sql import QuerySql
@@ -19,3 +21,11 @@ def numbers(store: Store, query: Query) -> Sequence[int]:
     else:
         found = array("q", (row[0] for row in QuerySql(store, query).rows("s.seq", end)))
     return found[query.offset : end]
+
+
+def by_event(store: Store, query: Query) -> Iterable[list[int]]:
+    """The numbers of each event's stories, with the events in the order of their first."""
+    found = defaultdict(list)
+    for seq, event in QuerySql(store, query).rows(f"s.seq, {events.EVENT}", None):
+        found[event].append(seq)
+    return found.values()

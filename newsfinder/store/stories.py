@@ -9,17 +9,30 @@ from datetime import UTC, datetime, timedelta, timezone
 from newsfinder.geo.distance import miles_between
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.records import Copy, Entry
-from newsfinder.store import counters, removals, selection
+from newsfinder.store import counters, events, removals, selection, story_places
 from newsfinder.store.database import Store, from_epoch, to_epoch
 from newsfinder.store.query import Query
 from newsfinder.store.story_rows import FLAGS, PLAIN_FIELDS, prune_text, text_digest
 
-__all__ = ["entries", "entry", "get", "last_accepted_seq", "last_seq", "prune_text", "select", "stored_since", "twin"]
+__all__ = [
+    "entries",
+    "entry",
+    "get",
+    "last_accepted_seq",
+    "last_seq",
+    "prune_text",
+    "select",
+    "stored_since",
+    "text",
+    "twin",
+]
 
 _BATCH = 200
+_AS_SELECTED = (*PLAIN_FIELDS, "id", "text", "story", "event", "scope", "station", "station_url", "city", "state")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _ENTRIES = f"""
-    SELECT s.*, {{text}} AS text, {removals.REMOVED_AT} AS removed,
+    SELECT s.*, {{text}} AS text, {removals.REMOVED_AT} AS removed, {events.EVENT} AS event,
+        {story_places.PLACES} AS places, {story_places.SCOPE} AS scope,
         p.name AS station, p.url AS station_url, p.city, p.state, p.slug AS publisher_slug,
         p.latitude AS station_latitude, p.longitude AS station_longitude, f.slug AS feed_slug, pictures.stock,
         spots.name AS place, spots.latitude, spots.longitude,
@@ -55,6 +68,11 @@ def entry(store: Store, id: str) -> Entry | None:
 def get(store: Store, id: str) -> Article | None:
     found = entry(store, id)
     return found.article if found and found.status != "suppressed" else None
+
+
+def text(store: Store, id: str) -> str | None:
+    row = store.row("SELECT text FROM stories JOIN story_texts USING (seq) WHERE id = ?", [id])
+    return str(row[0]) if row else None
 
 
 def stored_since(store: Store, station_key: str, since: datetime) -> list[Article]:
@@ -119,13 +137,11 @@ def _moment(seconds: float, offset: int = 0) -> datetime:
 
 def _entry(row: sqlite3.Row, query: Query) -> Entry:
     article = Article(
-        **{
-            name: row[name]
-            for name in (*PLAIN_FIELDS, "id", "text", "story", "station", "station_url", "city", "state")
-        },
+        **{name: row[name] for name in _AS_SELECTED},
         **{name: bool(row[name]) for name in FLAGS},  # type: ignore[arg-type]
         authors=json.loads(row["authors"] or "[]"),
         categories=json.loads(row["categories"] or "[]"),
+        places=json.loads(row["places"]),
         published=None if row["published"] is None else _moment(row["published"], row["published_offset"]),
         modified=row["modified"] and datetime.fromisoformat(row["modified"]),
         fetched=row["fetched"] and datetime.fromisoformat(row["fetched"]),

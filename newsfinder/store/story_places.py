@@ -46,6 +46,10 @@ def apply_geotag(store: Store, seq: int) -> None:
         save(store, seq, places, scope, reasons(store, seq))
 
 
+def is_located(store: Store, seq: int) -> bool:
+    return store.row("SELECT 1 FROM story_places WHERE seq = ?", [seq]) is not None
+
+
 def reasons(store: Store, seq: int) -> list[str]:
     """Why its own words give those places and that scope, in sentences."""
     row = store.row("SELECT reasons FROM story_places WHERE seq = ?", [seq])

@@ -11,7 +11,7 @@ from typing import Any
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.acceptance import Decision, published_end
 from newsfinder.newsroom.rules.revisions import listed
-from newsfinder.store import counters
+from newsfinder.store import counters, events
 from newsfinder.store.database import Store, to_epoch
 from newsfinder.urls import host_key
 
@@ -125,6 +125,7 @@ def delete(store: Store, seq: int) -> None:
         for table in ("stories", "story_texts", "index_tags", "removals"):
             store.execute(f"DELETE FROM {table} WHERE seq = ?", [seq])
         store.execute("DELETE FROM taggings WHERE noun = 'story' AND ref = ?", [seq])
+    events.forget(store, seq)
 
 
 def prune_text(store: Store, before: datetime) -> int:

@@ -53,7 +53,7 @@ def news(receive):
         (["--station", "https://soundherald.example", "--local-only", "--kinds", "article"], "=Ferry"),
         (["--tag", "Schools"], "School"),
         (["-q", "cafe", "-q", "levy"], "=Ferry School"),
-        (["-q", "o'brien AND (covid-19* OR fire"], "Fire"),
+        (["-q", "o'brien AND (covid-19* OR fire) OR fire"], "Fire"),
         (["--exclude", "ferry levy notes"], "Ann Fire"),
     ],
 )

@@ -3,7 +3,7 @@
 import argparse
 
 from newsfinder.errors import InputError
-from newsfinder.items import STORY_KINDS
+from newsfinder.items import SCOPES, STORY_KINDS
 
 
 def add_filter_options(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +14,8 @@ def add_filter_options(parser: argparse.ArgumentParser) -> None:
     where.add_argument("--radius", help="miles from the centre to the station, or 50km (default: 30)")
     where.add_argument("--by-place", action="store_true", help="measure to where the story happened instead")
     where.add_argument("--station", action="append", help="a station's name or address; repeat it for any of several")
+    where.add_argument("--about", metavar="PLACE", help="stories about this town, county, state or country")
+    where.add_argument("--scope", action="append", help=f"some of {', '.join(SCOPES)}")
     what = parser.add_argument_group("what")
     what.add_argument(
         "-q", "--q", "--query", action="append", metavar="WORDS", help='all of the words; "a phrase"; this, or that'

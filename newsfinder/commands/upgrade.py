@@ -1,0 +1,23 @@
+import argparse
+
+from newsfinder.commands.shared.base import BaseCommand, say
+
+
+class Command(BaseCommand):
+    """Give places, scope and event to the stories that an earlier release stored.
+
+    The daemon and the web app do this in the background, and other commands do as much as they need.
+    It works beside them, newest story first. If it is stopped, the next run goes on from there.
+    """
+
+    def configure(self, parser: argparse.ArgumentParser) -> None:
+        """It has no options."""
+
+    def execute(self, opts: argparse.Namespace) -> None:
+        from newsfinder.newsroom.upgrade import catch_up
+        from newsfinder.store import Store, upgrade_queue
+
+        with Store() as store:
+            waiting = upgrade_queue.size(store)
+            catch_up(store, say)
+        say(f"Upgraded {waiting:,} {'story' if waiting == 1 else 'stories'}." if waiting else "No story needs it.")
