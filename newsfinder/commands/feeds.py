@@ -58,6 +58,8 @@ class Command(CurationCommand):
         ):
             verb = self.action(name, run, signed=run is not _unsuppress)
             verb.add_argument("stories", nargs="+", metavar="STORY", help=STORY)
+            if run in (_suppress, _unsuppress):
+                verb.add_argument("--copies", action="store_true", help="and the same story at other stations")
         self.action("suppressed", _suppressed, lists=True)
         story = self.action("add-story", _add_story, signed=True)
         story.add_argument("url", metavar="URL")
@@ -65,6 +67,10 @@ class Command(CurationCommand):
         story.add_argument("--summary", metavar="TEXT", help="a sentence or two")
         story.add_argument("--date", help="such as 2026-03-14 or 2026-03-14T09:30-07:00; UTC if it names no zone")
         story.add_argument("--publisher", help=f"{PUBLISHER} (default: the one on the story's host)")
+        edit = self.action("edit-story", _edit_story)
+        edit.add_argument("story", metavar="STORY", help=STORY)
+        edit.add_argument("title", metavar="TITLE")
+        edit.add_argument("--summary", metavar="TEXT", help='default: the one that it has; "" takes it off')
 
     def _configure_publishers(self) -> None:
         self.action("publishers", _publishers, lists=True)
@@ -101,7 +107,16 @@ def _add(room: "Newsroom", opts: argparse.Namespace) -> None:
     feed = room.feeds.add(opts.url, publisher=opts.publisher, name=opts.name, policy=opts.policy)
     say(f"Added {feed.slug}, a feed of {feed.publisher_name}, with the policy {feed.policy}")
     if not (publisher := room.publishers.get(feed.publisher_slug or "")).place:
+        say("It has no place, so only the daemon reads it.")
         say(f"To have it crawled with its region: newsfinder feeds add-publisher {publisher.url} --place PLACE")
+    _say_reach(room, feed)
+
+
+def _say_reach(room: "Newsroom", feed: "Feed") -> None:
+    from newsfinder.newsroom.ownership import reach_of
+
+    if reach := reach_of(room.store, feed):
+        say(reach)
 
 
 def _remove(room: "Newsroom", opts: argparse.Namespace) -> None:
@@ -120,6 +135,8 @@ def _policy(room: "Newsroom", opts: argparse.Namespace) -> None:
         room.feeds.set_policy(opts.feed, None if opts.policy.upper() == "PUBLISHER" else opts.policy)
     source = room.feeds.get(opts.feed) if opts.feed else room.publishers.get(opts.publisher)
     say(f"The policy of {source.slug} is {source.policy}")
+    if opts.feed:
+        _say_reach(room, room.feeds.get(opts.feed))
 
 
 def _inbox(room: "Newsroom", opts: argparse.Namespace) -> None:
@@ -144,7 +161,7 @@ def _suppress(room: "Newsroom", opts: argparse.Namespace) -> None:
     """keep stories out of the site, crawls and exports"""
     with room.store.write():
         for story in opts.stories:
-            room.stories.suppress(story, user=user(opts))
+            room.stories.suppress(story, user=user(opts), copies=opts.copies)
     say(f"Suppressed: {len(opts.stories)}")
 
 
@@ -152,7 +169,7 @@ def _unsuppress(room: "Newsroom", opts: argparse.Namespace) -> None:
     """let suppressed or deleted stories come back"""
     with room.store.write():
         for story in opts.stories:
-            room.stories.unsuppress(story)
+            room.stories.unsuppress(story, copies=opts.copies)
     say(f"Unsuppressed: {len(opts.stories)}")
 
 
@@ -176,11 +193,13 @@ def _add_story(room: "Newsroom", opts: argparse.Namespace) -> None:
         published = (date if len(typed) <= len("2026-03-14") else datetime).fromisoformat(typed) if typed else None
     except ValueError:
         raise InputError(f"--date {opts.date!r} is not a date such as 2026-03-14 or 2026-03-14T09:30-07:00") from None
-    print(
-        room.stories.add(
-            opts.url, opts.title, user=user(opts), summary=opts.summary, published=published, publisher=opts.publisher
-        ).id
-    )
+    details = {"summary": opts.summary, "published": published, "publisher": opts.publisher}
+    print(room.stories.add(opts.url, opts.title, user=user(opts), again=True, **details).id)
+
+
+def _edit_story(room: "Newsroom", opts: argparse.Namespace) -> None:
+    """give a story a headline and a summary that later crawls leave alone"""
+    say(f"Edited {room.stories.edit(opts.story, opts.title, opts.summary).id}")
 
 
 def _publishers(room: "Newsroom", opts: argparse.Namespace) -> None:
@@ -195,7 +214,7 @@ def _add_publisher(room: "Newsroom", opts: argparse.Namespace) -> None:
 
 
 def _remove_publisher(room: "Newsroom", opts: argparse.Namespace) -> None:
-    """remove a publisher; its stories and feeds stay, and `stations remove` stops its crawls"""
+    """remove a publisher; no crawl visits it until it is added again, and its stories and feeds stay"""
     room.publishers.remove(opts.publisher)
     say(f"Removed {opts.publisher}")
 

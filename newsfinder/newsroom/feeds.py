@@ -1,14 +1,27 @@
 """What editors do with feeds."""
 
 from newsfinder import clock
+from newsfinder.errors import InputError
 from newsfinder.newsroom import lookup
 from newsfinder.newsroom.indexing import Indexer
-from newsfinder.newsroom.intake import publisher_of
-from newsfinder.newsroom.rules.acceptance import Policy
+from newsfinder.newsroom.ownership import publisher_of
+from newsfinder.newsroom.rules.acceptance import Policy, screening
 from newsfinder.newsroom.rules.records import DiscoveredFeed, Feed, Publisher
 from newsfinder.newsroom.stories import reconsider, waiting
-from newsfinder.store import Store, counters, feeds, publishers, sites
+from newsfinder.stations.edited import is_removed, why_left_out
+from newsfinder.store import Store, counters, edits, feeds, publishers, sites, stations
 from newsfinder.urls import typed_url
+
+
+def follow_feeds(store: Store, publisher: Publisher | None) -> None:
+    """After an editor has changed a publisher's feeds: see rules.acceptance.screening."""
+    if not publisher:
+        return
+    before = publishers.screening(store, publisher)
+    after = screening([feed.own_policy for feed in feeds.every(store, publisher)], before)
+    if after != before:
+        publishers.screen(store, publisher, after)
+        reconsider(store, waiting(store, station_keys=[publisher.key]))
 
 
 class FeedManager:
@@ -30,10 +43,13 @@ class FeedManager:
         """The feeds that crawls found by themselves."""
         return feeds.sources(self._store, discovered_only=True)
 
+    def _owner(self, feed: Feed) -> Publisher | None:
+        return publishers.find(self._store, "slug", feed.publisher_slug)
+
     def _sources(self, url: str) -> list[DiscoveredFeed]:
         return [source for source in feeds.sources(self._store) if feeds.key(source.url) == feeds.key(url)]
 
-    def _publisher_for(self, url: str) -> Publisher:
+    def _publisher_for(self, url: str, *, adding: bool = False) -> Publisher:
         """The station that it was found on, or the one on its host, who may be new to the newsroom."""
         from newsfinder.stations.select import station_for
 
@@ -42,7 +58,23 @@ class FeedManager:
             known, home = publishers.find(store, "key", key), f"https://{key}"
         else:
             known, home = lookup.guess_publisher(store, url), "/".join(url.split("/")[:3])
-        return known or publisher_of(store, station_for(store, home), clock.now())
+        if known:
+            return known
+        station = station_for(store, home)
+        if not adding and is_removed(store, station):
+            raise InputError(why_left_out(station))
+        stations.restore(store, station.key)
+        return publisher_of(store, station, clock.now())
+
+    def _have_read(self, owner: Publisher) -> None:
+        """By the daemon, and soon. Of a site that the directory lacks, only the feeds are wanted."""
+        from newsfinder.stations.editing import retry
+
+        store = self._store
+        if not edits.of_station(store, owner.key).crawler:
+            is_station = owner.place or stations.points_of(store, owner.key)
+            edits.edit_station(store, owner.key, crawler="local" if is_station else "rss")
+        retry(store, owner.key)
 
     def add(
         self, url: str, *, publisher: str | None = None, name: str | None = None, policy: str | None = None
@@ -52,15 +84,21 @@ class FeedManager:
         with store.write():
             known = self.find(url)
             publisher = publisher or (known.publisher_slug if known else None)
-            owner = lookup.publisher(store, publisher) if publisher else self._publisher_for(url)
+            owner = lookup.publisher(store, publisher) if publisher else self._publisher_for(url, adding=True)
             feed = feeds.ensure(store, url, owner, clock.now(), name)
             feeds.update(store, feed, publisher=owner.id, name=" ".join((name or "").split()) or feed.name)
             for source in self._sources(url):
                 if (source.station_key, source.url) != (owner.key, url):
                     sites.remove_source(store, source.station_key, source.url)
             sites.add_source(store, owner.key, url, "feed")
+            is_new = not known or known.publisher_slug != owner.slug
+            if is_new or not owner.place:
+                self._have_read(owner)
             if policy:
                 self.set_policy(url, policy)
+            if is_new:
+                follow_feeds(store, owner)
+                follow_feeds(store, self._owner(known) if known else None)
             counters.changed(store)
             return self.get(url)
 
@@ -72,6 +110,7 @@ class FeedManager:
                 feeds.ensure(store, url, self._publisher_for(url), clock.now())
             found = self.get(feed)
             feeds.update(store, found, policy=Policy.named(policy) if policy else None)
+            follow_feeds(store, self._owner(found))
             reconsider(store, waiting(store, feed_url=found.url))
             counters.changed(store)
 
@@ -84,4 +123,8 @@ class FeedManager:
             for source in self._sources(found.url):
                 sites.remove_source(store, source.station_key, source.url)
             feeds.remove(store, found)
+            owner = self._owner(found)
+            if owner and not feeds.every(store, owner) and edits.of_station(store, owner.key).crawler == "rss":
+                edits.edit_station(store, owner.key, crawler=None)
+            follow_feeds(store, owner)
             Indexer(store).file(numbers)

@@ -24,11 +24,13 @@ from newsfinder.items import Article, Station
 from newsfinder.newsroom import identity, story_files
 from newsfinder.newsroom.filing import AS_IMPORTED
 from newsfinder.newsroom.indexing import Indexer
-from newsfinder.newsroom.intake import Intake, publisher_of
+from newsfinder.newsroom.intake import Intake
+from newsfinder.newsroom.ownership import publisher_of
 from newsfinder.newsroom.rules.records import Tagging
 from newsfinder.newsroom.story_lines import COLUMNS, StoryLine, read_line
 from newsfinder.newsroom.tags import TagManager
 from newsfinder.stations import layers
+from newsfinder.stations.edited import is_removed
 from newsfinder.stations.identity import outlet_key
 from newsfinder.stations.select import KeyFinder, station_for
 from newsfinder.stations.station_file import fill_zone
@@ -157,7 +159,7 @@ class Importer:
                 addresses.add(store, article.url, id)
                 return "unchanged"
         if not imports.note(store, story.digest) and id:
-            if station:
+            if station and not is_removed(store, station):
                 publisher_of(store, station, self.now)
             return "unchanged"
         if not story.exported:

@@ -7,15 +7,17 @@ from datetime import datetime
 from newsfinder.items import Article, Station
 from newsfinder.newsroom import identity
 from newsfinder.newsroom.filing import Filer
-from newsfinder.newsroom.indexing import Indexer, seed_tags
+from newsfinder.newsroom.indexing import seed_tags
+from newsfinder.newsroom.ownership import policy_of, publisher_of
 from newsfinder.newsroom.rules import revisions
 from newsfinder.newsroom.rules.acceptance import Decision, Policy, decide
 from newsfinder.newsroom.rules.records import Entry, Feed, Publisher
 from newsfinder.newsroom.rules.tagging import Taxonomy
+from newsfinder.stations.edited import is_removed
 from newsfinder.store import (
     Store,
     addresses,
-    counters,
+    edits,
     feeds,
     publishers,
     removals,
@@ -23,13 +25,11 @@ from newsfinder.store import (
     story_rows,
     suppressions,
     tags,
-    upgrade_queue,
 )
 from newsfinder.store.query import Query
 
 ACCEPTED_BY = "feed reader"
 
-_FROM_THE_STATION = ("name", "url", "city", "state", "latitude", "longitude")
 _FILLED_IN = (
     *("story", "tags", "place", "latitude", "longitude", "places", "scope", "event"),
     *("station", "station_url", "city", "state", "image", "modified", "removed"),
@@ -42,26 +42,6 @@ class Receipt:
     status: str  # accepted, suggested, refused or suppressed
     reasons: Sequence[str] = ()
     seq: int = 0
-
-
-def publisher_of(store: Store, station: Station, now: datetime) -> Publisher:
-    """The station's record, made or brought up to date. What the station leaves unsaid stays as it was."""
-    while not (publisher := publishers.find(store, "key", station.key)):
-        publishers.add(store, station, now)
-        counters.changed(store)
-    said = {name: getattr(station, name) for name in _FROM_THE_STATION}
-    changes = {k: v for k, v in said.items() if v not in (None, station.key, getattr(publisher, k))}
-    if changes:
-        publishers.update(store, publisher, **changes)
-        moved = replace(publisher, **changes).place != publisher.place
-        if moved and not publisher.place:  # its stories' "Springfield" can now be told from the others
-            upgrade_queue.add_publisher(store, publisher.id)
-        Indexer(store).file(publishers.story_numbers(store, publisher.id) if moved else ())
-    return replace(publisher, **changes) if changes else publisher
-
-
-def _policy(source: Feed | Publisher | None) -> Policy:
-    return source.policy if source else Policy.ACCEPT
 
 
 class Intake:
@@ -89,17 +69,22 @@ class Intake:
         article.text_from_api = article.found_by == "api" and not article.page_title
         with self.store.write():
             stored = identity.identify(self.store, article, station)
-            if suppressions.holds(self.store, article.id or "", article.url):
+            if suppressions.holds(self.store, article.id or "", article.url) or (
+                station and is_removed(self.store, station)
+            ):
                 return Receipt("suppressed", "suppressed")
+            edits.reword(self.store, article)
             publisher = publisher_of(self.store, station, now) if station else None
             feed = feeds.ensure(self.store, feed_url, publisher, now) if feed_url and publisher else None
             if stored:
                 seq, outcome = stored.seq, self._update(stored, article, publisher, feed, since, now)
             else:
-                decision = decide(article, _policy(feed or publisher), now, since)
+                decision = decide(article, policy_of(self.store, publisher, feed), now, since)
                 decision = replace(decision, listed=revisions.listed(decision.listed, seen or now))
                 seq = self.add(article, publisher, feed, decision, ACCEPTED_BY, now, as_given=as_given)
                 outcome = "new"
+            if suppressions.extend_to_copy(self.store, seq, now):
+                return Receipt("suppressed", "suppressed")
             filed = next(stories.numbered(self.store, [seq], Query(with_text=False)))
         for name in _FILLED_IN:
             setattr(article, name, getattr(filed.article, name))
@@ -149,7 +134,7 @@ class Intake:
         old = replace(stored.article, image=row["image"], place=None, latitude=None, longitude=None)
         merged = revisions.merge(old, new, now, new_address=addresses.is_new(store, new.url))
 
-        policy, standing = _policy(feed or publisher), {}
+        policy, standing = policy_of(store, publisher, feed), {}
         decision = decide(merged, policy, now, since)
         decided_anew = (decision.status, tuple(decision.reasons)) != (stored.status, stored.reasons)
         if stored.status != "accepted" and decided_anew:

@@ -59,10 +59,21 @@ def find_publisher(store: Store, name: str) -> Publisher | None:
     return None
 
 
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.strip().casefold().removeprefix("the ")))
+
+
 def publisher(store: Store, name: str) -> Publisher:
+    """Also by its name."""
     if found := find_publisher(store, name):
         return found
-    known = [publisher.slug for publisher in publishers.every(store)]
+    every = publishers.every(store)
+    if len(named := [each for each in every if _plain(each.name) == _plain(name) != ""]) > 1:
+        keys = " or ".join(each.key for each in named)
+        raise InputError(f"{len(named)} publishers are named {name!r:.200}; give the address: {keys}")
+    if named:
+        return named[0]
+    known = [publisher.slug for publisher in every]
     raise NotFound.among(
         "publisher", name, known, "`newsfinder feeds publishers` lists them, and add-publisher adds one"
     )

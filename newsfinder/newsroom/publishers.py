@@ -1,19 +1,21 @@
 """What editors do with publishers."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from newsfinder import clock
 from newsfinder.geo.places import Place
 from newsfinder.items import Article
 from newsfinder.newsroom import lookup
+from newsfinder.newsroom.feeds import follow_feeds
 from newsfinder.newsroom.indexing import Indexer
-from newsfinder.newsroom.intake import publisher_of
+from newsfinder.newsroom.ownership import publisher_of
 from newsfinder.newsroom.rules.acceptance import Policy
 from newsfinder.newsroom.rules.records import Feed, Publisher
 from newsfinder.newsroom.rules.tagging import checked_place
 from newsfinder.newsroom.stories import reconsider, waiting
-from newsfinder.store import Store, counters, publishers, story_rows
+from newsfinder.stations.identity import outlet_key
+from newsfinder.store import Store, counters, edits, publishers, stations, story_rows
 from newsfinder.store import feeds as stored_feeds
 from newsfinder.store import stories as stored_stories
 from newsfinder.store.query import Query
@@ -27,7 +29,7 @@ class Gathering:
 
 
 class PublisherManager:
-    """A publisher is a station, and is named by its slug or its address."""
+    """A publisher is a station, and is named by its slug, its address or its name."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -45,25 +47,54 @@ class PublisherManager:
         """Or renames or moves it. It enters the directory too, so that crawls of its region visit it."""
         from newsfinder.stations.editing import add_station
 
-        with self._store.write():
-            station = add_station(self._store, typed_url(url), place=place and checked_place(place), name=name)
-            return publisher_of(self._store, station, clock.now())
+        store, url, name = self._store, typed_url(url), " ".join((name or "").split())
+        place = place and checked_place(place)
+        with store.write():
+            known = self.find(url)
+            key = known.key if known else publishers.former_keys(store).get(outlet_key(url))
+            former_name, former_place = (known.name, self._unlisted_place(known)) if known else (None, None)
+            station = add_station(store, url, place=place or former_place, name=name or former_name, key=key)
+            if name:
+                edits.edit_station(store, station.key, name=name)
+            if place:
+                edits.place_station(store, station.key, station)
+            if not known or station.latitude is None or edits.of_station(store, station.key).crawler:
+                edits.edit_station(store, station.key, crawler="local")
+            publisher = publisher_of(store, station, clock.now())
+            if not known:
+                follow_feeds(store, publisher)
+            return publisher
+
+    def _unlisted_place(self, known: Publisher) -> Place | None:
+        """The place that a stations file gave it, if the directory has none."""
+        if not known.place or any(point.latitude is not None for point in stations.points_of(self._store, known.key)):
+            return None
+        return replace(known.place, city=known.city, state=known.state)
 
     def set_policy(self, publisher: str, policy: str) -> None:
         """For its sitemaps and pages, and those of its feeds that have no policy of their own."""
         with self._store.write():
             found = self.get(publisher)
             publishers.update(self._store, found, policy=Policy.named(policy))
+            publishers.screen(self._store, found, None)
             reconsider(self._store, waiting(self._store, station_keys=[found.key]))
             counters.changed(self._store)
 
     def remove(self, publisher: str) -> None:
-        """Its stories and feeds stay, with no publisher."""
-        with self._store.write():
+        """No crawl visits it until it is added again. Its stories and feeds stay, with no publisher until then."""
+        from newsfinder.stations.editing import same_site
+
+        store = self._store
+        with store.write():
             found = self.get(publisher)
-            numbers = publishers.story_numbers(self._store, found.id)
-            publishers.remove(self._store, found)
-            Indexer(self._store).file(numbers)
+            numbers = publishers.story_numbers(store, found.id)
+            others = {each.key for each in self.all() if each.id != found.id}
+            keys = {*same_site(store, found.key), outlet_key(found.url)} - others
+            for key in keys:
+                stations.remove(store, key)
+            edits.forget_station(store, found.key)
+            publishers.remove(store, found, keys)
+            Indexer(store).file(numbers)
 
     def gatherable(self, publisher: str) -> Gathering:
         """The stories and feeds on its host that are not its own, even if they are another publisher's."""
@@ -83,12 +114,14 @@ class PublisherManager:
         """Makes them its own, and says how many."""
         store = self._store
         with store.write():
-            owner = self.get(publisher).id
+            owner = self.get(publisher)
             numbers = {lookup.entry(store, story).seq for story in stories}
             taken = {lookup.feed(store, feed) for feed in feeds}
             for seq in numbers:
-                story_rows.update(store, seq, publisher=owner)
+                story_rows.update(store, seq, publisher=owner.id)
             for feed in taken:
-                stored_feeds.update(store, feed, publisher=owner)
+                stored_feeds.update(store, feed, publisher=owner.id)
+            for slug in {slug for feed in taken for slug in (feed.publisher_slug, owner.slug)}:
+                follow_feeds(store, publishers.find(store, "slug", slug))
             Indexer(store).file(numbers)
         return len(numbers) + len(taken)

@@ -1,7 +1,7 @@
 """What editors do with stories."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from typing import Any
 
@@ -10,14 +10,17 @@ from newsfinder.errors import InputError
 from newsfinder.geo.places import Place
 from newsfinder.items import Article
 from newsfinder.newsroom import lists, lookup
+from newsfinder.newsroom.filing import Filer
 from newsfinder.newsroom.indexing import Indexer
 from newsfinder.newsroom.intake import ACCEPTED_BY, Intake
+from newsfinder.newsroom.ownership import policy_of
 from newsfinder.newsroom.rules.acceptance import Decision, Policy, decide
-from newsfinder.newsroom.rules.records import Entry, PlaceVote, Suppression, Tagging, TagVote
+from newsfinder.newsroom.rules.records import Entry, Feed, PlaceVote, Publisher, Suppression, Tagging, TagVote
 from newsfinder.newsroom.rules.tagging import checked_place
 from newsfinder.store import (
     Store,
     counters,
+    edits,
     feeds,
     locations,
     publishers,
@@ -45,18 +48,35 @@ def _decide(store: Store, entry: Entry, decision: Decision, user: str, now: date
     counters.changed(store)
 
 
+def _origin(store: Store, entry: Entry) -> tuple[Publisher | None, Feed | None]:
+    return publishers.find(store, "slug", entry.publisher_slug), feeds.find(store, "slug", entry.feed_slug)
+
+
 def reconsider(store: Store, numbers: Iterable[int]) -> None:
     """Holds stories that are not accepted against the policy that their source has now."""
     now = clock.now()
     for entry in stories.numbered(store, list(numbers), Query(with_text=False)):
-        source = feeds.find(store, "slug", entry.feed_slug) or publishers.find(store, "slug", entry.publisher_slug)
-        _decide(store, entry, decide(entry.article, source.policy if source else Policy.ACCEPT, now), ACCEPTED_BY, now)
+        _decide(store, entry, decide(entry.article, policy_of(store, *_origin(store, entry)), now), ACCEPTED_BY, now)
 
 
 def waiting(store: Store, **filters: Any) -> list[int]:
     """The stories that are neither accepted nor suppressed."""
     queries = (Query(status=status, order="stored", **filters) for status in ("suggested", "refused"))
     return [seq for query in queries for seq in selection.numbers(store, query)]
+
+
+def _written(url: str, title: str, summary: str | None, published: date | None) -> Article:
+    """A story as an editor typed it."""
+    article = Article(
+        url, title=" ".join(title.split()), summary=" ".join((summary or "").split()) or None, partial=True
+    )
+    if not article.title:
+        raise InputError("a story needs a title")
+    if published:
+        moment = published if isinstance(published, datetime) else datetime.combine(published, time())
+        article.published = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        article.date_source, article.date_precision = "editor", "time" if moment is published else "day"
+    return article
 
 
 class StoryManager:
@@ -109,29 +129,44 @@ class StoryManager:
                     accepted += 1
         return accepted
 
-    def suppress(self, story: str, *, user: str) -> None:
-        """Keeps it out of every list, crawl and export until it is unsuppressed. It need not be stored yet."""
-        store = self._store
+    def suppress(self, story: str, *, user: str, copies: bool = False) -> None:
+        """Keeps it out of every list, crawl and export until it is unsuppressed. It need not be stored yet.
+
+        With `copies`, so are the same story at other stations, and the copies that are found later.
+        """
+        store, now = self._store, clock.now()
         with store.write():
             id, url = lookup.id_of(store, story), lookup.address(story)
-            if url is None or stories.entry(store, id):
+            if url is None or copies or stories.entry(store, id):
                 entry = lookup.entry(store, story)
                 url = entry.article.url
                 story_rows.update(store, entry.seq, status="suppressed")
-            suppressions.add(store, id, url, lookup.editor(user), clock.now())
+                if copies:
+                    suppressions.add_group(store, entry.article.story or id, lookup.editor(user), now)
+            suppressions.add(store, id, url, lookup.editor(user), now)
             counters.changed(store)
 
-    def unsuppress(self, story: str) -> None:
+    def unsuppress(self, story: str, *, copies: bool = False) -> None:
+        """Copies that are found from now on are let in too. With `copies`, so are those that are suppressed."""
         store = self._store
         with store.write():
             id = lookup.id_of(store, story)
             if not suppressions.remove(store, id):
                 raise lookup.NotFound(f"{story!r:.200} is not suppressed")
-            if (entry := stories.entry(store, id)) and entry.accepted_at:
-                story_rows.update(store, entry.seq, status="accepted")
-            elif entry:
-                reconsider(store, [entry.seq])
+            if entry := stories.entry(store, id):
+                group = entry.article.story or id
+                suppressions.remove_group(store, group)
+                for each, is_suppressed in suppressions.in_group(store, group).items():
+                    if each == id or (copies and is_suppressed):
+                        suppressions.remove(store, each)
+                        self._restore(lookup.entry(store, each))
             counters.changed(store)
+
+    def _restore(self, entry: Entry) -> None:
+        if entry.accepted_at:
+            story_rows.update(self._store, entry.seq, status="accepted")
+        else:
+            reconsider(self._store, [entry.seq])
 
     def suppressed(self) -> list[Suppression]:
         return suppressions.every(self._store)
@@ -142,6 +177,7 @@ class StoryManager:
             entry = lookup.entry(self._store, story)
             self.suppress(story, user=user)
             story_rows.delete(self._store, entry.seq)
+            edits.forget_story(self._store, entry.article.id or "")
 
     def add(
         self,
@@ -152,20 +188,18 @@ class StoryManager:
         summary: str | None = None,
         published: date | None = None,
         publisher: str | None = None,
+        again: bool = False,
     ) -> Article:
-        """A story that no crawl found, accepted at once. A time without a zone is taken as UTC."""
+        """A story that no crawl found, accepted at once. A time without a zone is taken as UTC.
+
+        With `again`, it may have the address of a story that was deleted.
+        """
         store, now, url = self._store, clock.now(), typed_url(url)
-        article = Article(
-            url, title=" ".join(title.split()), summary=" ".join((summary or "").split()) or None, partial=True
-        )
-        if not article.title:
-            raise InputError("a story needs a title")
-        if published:
-            moment = published if isinstance(published, datetime) else datetime.combine(published, time())
-            article.published = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-            article.date_source, article.date_precision = "editor", "time" if moment is published else "day"
+        article = _written(url, title, summary, published)
         with store.write():
             id = article.id = lookup.id_of(store, url)
+            if again and not stories.entry(store, id):
+                suppressions.remove(store, suppressions.id_at(store, url) or id)
             if suppressions.holds(store, id, url):
                 raise InputError(f"{url} is suppressed; unsuppress it first")
             if known := stories.entry(store, id):
@@ -174,6 +208,19 @@ class StoryManager:
             Intake(store).add(
                 article, owner, None, Decision("accepted", article.published or now), lookup.editor(user), now
             )
+            return lookup.entry(store, id).article
+
+    def edit(self, story: str, title: str, summary: str | None = None) -> Article:
+        """Gives it this headline and summary, whatever later crawls find. With None, the summary stays."""
+        store = self._store
+        with store.write():
+            entry = lookup.entry(store, story)
+            summary = entry.article.summary if summary is None else summary
+            typed, id = _written(entry.article.url, title, summary, None), entry.article.id or ""
+            edits.edit_story(store, id, typed.title or "", typed.summary)
+            old = replace(entry.article, image=story_rows.row(store, entry.seq)["image"], latitude=None, longitude=None)
+            filer = Filer(store, Intake(store).taxonomy(), *_origin(store, entry))
+            filer.revise(entry.seq, old, replace(old, title=typed.title, summary=typed.summary), {})
             return lookup.entry(store, id).article
 
     def geotag(self, story: str, place: Place | None, *, user: str) -> None:

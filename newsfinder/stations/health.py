@@ -15,7 +15,7 @@ QUIET_AFTER = timedelta(days=14)
 @dataclass(frozen=True, slots=True)
 class Health:
     station: Station
-    state: str  # new, ok, quiet, duplicate, dead, parked, refused or waiting
+    state: str  # new, ok, failing, quiet, duplicate, dead, parked, refused or waiting
     reason: str | None
     sources: list[Source]
     last_story_at: datetime | None
@@ -51,7 +51,10 @@ def assess(station: Station, site: SiteState, now: datetime) -> Health:
             reasons.append("needs a browser (render=true)")
         if site.pages_refused_at:
             reasons.append("it refuses requests for its story pages")
-        if silence := _silence(site):
+        if failing := _failing(site):
+            state = "failing"
+            reasons.append(failing)
+        elif silence := _silence(site):
             state = "quiet"
             reasons.append(silence)
     reason = "; ".join(dict.fromkeys(filter(None, reasons))) or None
@@ -60,6 +63,14 @@ def assess(station: Station, site: SiteState, now: datetime) -> Health:
     in_feeds = (source.newest for source in site.sources if source.kind in ("feed", "news_sitemap"))
     last_story = site.last_story_at or max(filter(None, in_feeds), default=None)
     return Health(station, state, reason, site.sources, last_story, site.visited_at, retry_at)
+
+
+def _failing(site: SiteState) -> str | None:
+    """The site answers, but a feed or a source that the user named does not, or none of its sources does."""
+    failing = [source for source in site.sources if source.failures and not source.parent]
+    if any(not source.failures and not source.parent for source in site.sources):
+        failing = [source for source in failing if source.by_user or source.kind == "feed"]
+    return "; ".join(f"its {each.kind.replace('_', ' ')} {each.url} cannot be read" for each in failing[:3]) or None
 
 
 def _silence(site: SiteState) -> str | None:
@@ -71,6 +82,4 @@ def _silence(site: SiteState) -> str | None:
         return None
     if not site.sources:
         return "no feed, sitemap or list of stories was found"
-    if all(source.failures for source in site.sources):
-        return "none of its sources could be read"
     return "no story within the days that were crawled" if site.covered_to and not newest else None

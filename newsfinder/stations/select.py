@@ -11,6 +11,7 @@ from newsfinder.geo.places import Place
 from newsfinder.items import NEWS_STATION_KINDS, Station
 from newsfinder.stations import layers
 from newsfinder.stations.centre import find_centre
+from newsfinder.stations.edited import as_edited
 from newsfinder.stations.identity import outlet_key, parse_station_kinds
 from newsfinder.stations.layers import Report
 from newsfinder.stations.station_file import fill_zone, read_stations
@@ -49,7 +50,7 @@ def select_stations(
     """
     kinds = kinds or NEWS_STATION_KINDS
     if file:
-        points = _read(file, report, need_place=centre is not None)
+        points = as_edited(store, _read(file, report, need_place=centre is not None), report)
         found = healed(store, _in_range(points, centre, radius, kinds))
         for station in found:
             fill_zone(station)

@@ -4,15 +4,15 @@ import sqlite3
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
-from newsfinder.newsroom.rules.acceptance import Policy
+from newsfinder.newsroom.rules.acceptance import Policy, stricter
 from newsfinder.newsroom.rules.records import DiscoveredFeed, Feed, Publisher
 from newsfinder.newsroom.rules.slugs import free_slug
 from newsfinder.store.database import Store, from_epoch, to_epoch
 from newsfinder.urls import host_key
 
 _FEEDS = """
-    SELECT f.id, f.url, f.slug, f.name, p.slug, p.name, coalesce(f.policy, p.policy, 'ACCEPT'), f.policy, f.added_at
-    FROM feeds f LEFT JOIN publishers p ON p.id = f.publisher"""
+    SELECT f.id, f.url, f.slug, f.name, p.slug, p.name, p.policy, s.policy, f.policy, f.added_at
+    FROM feeds f LEFT JOIN publishers p ON p.id = f.publisher LEFT JOIN screened_publishers s ON s.publisher = p.id"""
 
 
 def key(url: str) -> str:
@@ -22,9 +22,10 @@ def key(url: str) -> str:
 
 
 def _feed(row: sqlite3.Row) -> Feed:
-    id, url, slug, name, publisher_slug, publisher_name, policy, own_policy, added_at = row
+    id, url, slug, name, publisher_slug, publisher_name, publishers_policy, screening, own_policy, added_at = row
     own, added = own_policy and Policy(own_policy), datetime.fromtimestamp(added_at, UTC)
-    return Feed(id, url, slug, name, publisher_slug, publisher_name, Policy(policy), own, added)
+    policy = own or stricter(Policy(publishers_policy or Policy.ACCEPT), screening and Policy(screening))
+    return Feed(id, url, slug, name, publisher_slug, publisher_name, policy, own, added)
 
 
 def find(store: Store, column: str, value: object) -> Feed | None:
@@ -54,7 +55,15 @@ def ensure(store: Store, url: str, publisher: Publisher, now: datetime, name: st
             "INSERT INTO feeds (key, url, slug, name, publisher, added_at) VALUES (?, ?, ?, ?, ?, ?)",
             [key(url), url, slug, name, publisher.id, to_epoch(now)],
         )
-    return feed
+    if feed.publisher_slug:
+        return feed
+    update(store, feed, publisher=publisher.id)  # its own was removed
+    return ensure(store, url, publisher, now)
+
+
+def held_back(store: Store) -> set[str]:
+    """The keys of the feeds whose own policy keeps stories off the site."""
+    return {row[0] for row in store.rows("SELECT key FROM feeds WHERE policy IN ('SUGGEST', 'IGNORE')")}
 
 
 def update(store: Store, feed: Feed, **values: object) -> None:

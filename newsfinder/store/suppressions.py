@@ -22,6 +22,32 @@ def add(store: Store, id: str, url: str, user: str, now: datetime) -> None:
     )
 
 
+def add_group(store: Store, group: str, user: str, now: datetime) -> int:
+    """Suppresses the copies of one story, and those that are stored later. Says how many it hid now."""
+    store.execute("INSERT OR IGNORE INTO suppressed_groups VALUES (?, ?)", [group, user])
+    sql = "UPDATE stories SET status = 'suppressed' WHERE story = ? AND status != 'suppressed' RETURNING id, url"
+    hidden = list(store.rows(sql, [group]))
+    for id, url in hidden:
+        add(store, id, url, user, now)
+    return len(hidden)
+
+
+def extend_to_copy(store: Store, seq: int, now: datetime) -> bool:
+    """Suppresses a story that has come into a suppressed group, and says whether it has."""
+    row = store.row("SELECT story, user FROM stories JOIN suppressed_groups USING (story) WHERE seq = ?", [seq])
+    return row is not None and add_group(store, row["story"], row["user"], now) > 0
+
+
+def remove_group(store: Store, group: str) -> None:
+    store.execute("DELETE FROM suppressed_groups WHERE story = ?", [group])
+
+
+def in_group(store: Store, group: str) -> dict[str, bool]:
+    """The id of each of its stories -> whether that is suppressed."""
+    rows = store.rows("SELECT id, status FROM stories WHERE story = ?", [group])
+    return {id: status == "suppressed" for id, status in rows}
+
+
 def remove(store: Store, id: str) -> bool:
     """Crawls forget their verdict on a deleted story too, or they would never fetch it again."""
     store.execute(

@@ -13,7 +13,8 @@ from newsfinder.urls import site_key, typed_url
 
 _NAME = "coalesce(title, page_title, url)"
 _PAGES = f"""
-    SELECT id, url, {_NAME} AS title, every, selector, added_at, due_at, checked_at, changed_at, problem, failures
+    SELECT id, url, {_NAME} AS title, every, selector, added_at, due_at, checked_at, changed_at, problem, failures,
+        title AS own_title
     FROM watchlist"""
 
 
@@ -30,6 +31,8 @@ class Watched:
     changed_at: datetime | None
     problem: str | None  # why the last poll told nothing
     failures: int
+    own_title: str | None = None  # the user's; `title` falls back on the page's
+    own_every: timedelta | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,8 @@ def _select(store: Store, clauses: str, *parameters: object) -> list[Watched]:
             changed_at=from_epoch(row["changed_at"]),
             problem=row["problem"],
             failures=row["failures"],
+            own_title=row["own_title"],
+            own_every=timedelta(seconds=row["every"]) if row["every"] else None,
         )
         for row in store.rows(f"{_PAGES} {clauses}", parameters)
     ]
@@ -105,7 +110,10 @@ def add(
     every: timedelta | None = None,
     only: str | None = None,
 ) -> Watched:
-    """Adding a page again changes what is given, and keeps its history. An empty `only` means the whole page."""
+    """Adding a page again changes what is given, and keeps its history.
+
+    An empty `title` means the page's own, an `every` of zero means daily, and an empty `only` the whole page.
+    """
     address = typed_url(url)
     if only:
         visible.check_selector(only)
@@ -113,12 +121,14 @@ def add(
         if not (page := _with_address(pages(store), address)):
             store.execute("INSERT INTO watchlist (url, added_at, due_at) VALUES (?1, ?2, ?2)", [address, to_epoch(now)])
             page = find(store, address)
+        title = page.own_title if title is None else " ".join(title.split()) or None
+        own_every = page.own_every if every is None else every or None
         store.execute(
-            "UPDATE watchlist SET url = ?, title = coalesce(?, title), every = coalesce(?, every) WHERE id = ?",
-            [address, " ".join((title or "").split()) or None, every and every.total_seconds(), page.id],
+            "UPDATE watchlist SET url = ?, title = ?, every = ? WHERE id = ?",
+            [address, title, own_every and own_every.total_seconds(), page.id],
         )
-        if every and page.checked_at:
-            make_due(store, page.id, page.checked_at + every)
+        if every is not None and page.checked_at:
+            make_due(store, page.id, page.checked_at + (every or page_changes.DAILY))
         if only is not None and (only or None) != page.only:
             store.execute("UPDATE watchlist SET selector = ?, snapshot = NULL WHERE id = ?", [only or None, page.id])
             make_due(store, page.id, now)

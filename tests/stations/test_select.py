@@ -116,7 +116,7 @@ def test_station_for_takes_the_longest_path_and_downloads_nothing(lists, near, s
         ({"status": "ok", "last_story_at": NOW}, "ok", None),
         ({"status": "ok", "last_story_at": NOW, "home_needs_browser": True}, "ok", "needs a browser (render=true)"),
         ({"status": "ok"}, "quiet", "no feed, sitemap or list of stories was found"),
-        ({"status": "ok", "sources": [Source("f", "feed", failures=2)]}, "quiet", "none of its sources could be read"),
+        ({"status": "ok", "sources": [Source("f", "feed", failures=2)]}, "failing", "its feed f cannot be read"),
         (
             {"status": "ok", "sources": [Source("f", "feed", newest=NOW - timedelta(days=15))]},
             "quiet",

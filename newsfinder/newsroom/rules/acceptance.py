@@ -36,6 +36,25 @@ class Policy(StrEnum):
             raise InputError(f"{text[:60]!r} is not a policy; {did_you_mean(text, cls)}") from None
 
 
+HOLDING_BACK = (Policy.SUGGEST, Policy.IGNORE)
+
+
+def stricter(policy: Policy, other: Policy | None) -> Policy:
+    return other if other and other in HOLDING_BACK and policy is not Policy.IGNORE else policy
+
+
+def screening(of_feeds: Sequence[Policy | None], before: Policy | None) -> Policy | None:
+    """What the own policies of a publisher's feeds mean for the stories that it gives in other ways.
+
+    A sitemap or an API lists the same stories as the feeds, so holding back every feed holds back the publisher.
+    A feed that turns up later does not end that by having no policy, unless the others are all ignored.
+    """
+    if of_feeds and all(policy in HOLDING_BACK for policy in of_feeds):
+        return Policy.SUGGEST if Policy.SUGGEST in of_feeds else Policy.IGNORE
+    none_accepts = all(policy is None or policy in HOLDING_BACK for policy in of_feeds)
+    return Policy.SUGGEST if before and none_accepts and Policy.SUGGEST in of_feeds else None
+
+
 @dataclass(frozen=True, slots=True)
 class Decision:
     status: str  # accepted, suggested or refused

@@ -3,9 +3,10 @@
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from newsfinder.web.editing.forms import done, typed_place
+from newsfinder.newsroom.ownership import policy_of
+from newsfinder.web.editing.forms import done, typed_place, when_crawled
 from newsfinder.web.params import text
-from newsfinder.web.site import room
+from newsfinder.web.site import room, store
 from newsfinder.web.wording import counted
 
 routes = Blueprint("publishers", __name__, url_prefix="/-/edit/publishers")
@@ -19,14 +20,17 @@ def add() -> Response:
     publisher = room().publishers.add(
         text("url"), text("name") or None, place=None if known and place == known.place else place
     )
-    return done(f"Saved the publisher {publisher.name}.", f"/-/edit/publishers/{publisher.slug}")
+    outlook = "" if known and known.place == publisher.place else f" {when_crawled(publisher)}"
+    return done(f"Saved the publisher {publisher.name}.{outlook}", f"/-/edit/publishers/{publisher.slug}")
 
 
 @routes.get("/<slug>")
 def one(slug: str) -> str:
+    publisher = room().publishers.get(slug)
     return render_template(
         "edit/publisher.html",
-        publisher=room().publishers.get(slug),
+        publisher=publisher,
+        in_force=policy_of(store(), publisher, None),
         feeds=room().feeds.all(slug),
         taggings=room().tags.taggings(publisher=slug),
         gathering=room().publishers.gatherable(slug),
@@ -48,4 +52,6 @@ def gather(slug: str) -> Response:
 @routes.post("/<slug>/remove")
 def remove(slug: str) -> Response:
     room().publishers.remove(slug)
-    return done("Removed the publisher. Its stories and feeds stay.", "/publishers")
+    return done(
+        "Removed the publisher. No crawl visits it until it is added again. Its stories and feeds stay.", "/publishers"
+    )

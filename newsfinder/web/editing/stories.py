@@ -6,13 +6,31 @@ from flask import Blueprint, render_template
 from werkzeug import Response
 
 from newsfinder.errors import InputError
-from newsfinder.web.editing.forms import done, typed_place, user
+from newsfinder.items import Article
+from newsfinder.newsroom import lookup
+from newsfinder.newsroom.rules.records import Entry
+from newsfinder.store import stories, suppressions
+from newsfinder.web.editing.forms import done, typed_place, typed_publisher, user
 from newsfinder.web.formats import Listing, one_page
 from newsfinder.web.params import YEARS, text
-from newsfinder.web.site import room, site
+from newsfinder.web.site import room, site, store
 from newsfinder.web.wording import counted
 
 routes = Blueprint("stories", __name__, url_prefix="/-/edit")
+
+
+@routes.app_template_global()
+def copies_of(entry: Entry) -> dict[str, int]:
+    """How many of its copies are suppressed, and how many are not."""
+    group = suppressions.in_group(store(), entry.article.story or "")
+    marks = [is_suppressed for id, is_suppressed in group.items() if id != entry.article.id]
+    return {"suppressed": marks.count(True), "others": marks.count(False)}
+
+
+@routes.app_template_global()
+def as_stored(entry: Entry) -> Article:
+    """Pages show a tidied headline and a shortened summary."""
+    return lookup.entry(store(), entry.article.id or "").article
 
 
 @routes.post("/accept")
@@ -29,14 +47,27 @@ def accept_all() -> Response:
 
 @routes.post("/suppress")
 def suppress() -> Response:
-    room().stories.suppress(text("story"), user=user())
+    copies = text("copies") == "true"
+    room().stories.suppress(text("story"), user=user(), copies=copies)
+    if copies:
+        return done("Suppressed the story and its copies, also those that are found later.")
+    entry = stories.entry(store(), lookup.id_of(store(), text("story")))
+    if entry and (left := copies_of(entry)["others"]):
+        said = f"Suppressed the story, but not its {counted(left, 'copy', 'copies')}."
+        return done(said, f"/newsitem/{entry.article.id}")
     return done("Suppressed the story. The page Suppressed can bring it back.")
 
 
 @routes.post("/unsuppress")
 def unsuppress() -> Response:
-    room().stories.unsuppress(text("story"))
-    return done("The story is no longer suppressed.")
+    room().stories.unsuppress(text("story"), copies=(copies := text("copies") == "true"))
+    return done(f"The story {'and its copies are' if copies else 'is'} no longer suppressed.")
+
+
+@routes.post("/reword")
+def reword() -> Response:
+    room().stories.edit(text("story"), text("title"), text("summary"))
+    return done("Saved the headline and the summary.")
 
 
 @routes.post("/delete")
@@ -62,7 +93,7 @@ def geotag() -> Response:
 
 @routes.get("/add")
 def additions() -> str:
-    return render_template("edit/add.html")
+    return render_template("edit/add.html", publishers=room().publishers.all())
 
 
 def _published() -> datetime | None:
@@ -85,6 +116,7 @@ def add() -> Response:
         user=user(),
         summary=text("summary"),
         published=_published(),
-        publisher=text("publisher") or None,
+        publisher=typed_publisher(),
+        again=True,
     )
     return done("Added the story.", f"/newsitem/{story.id}")

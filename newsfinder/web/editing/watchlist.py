@@ -1,6 +1,8 @@
 """Watched pages, and the history of their changes."""
 
-from flask import Blueprint, render_template
+from datetime import timedelta
+
+from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from newsfinder import clock
@@ -22,11 +24,20 @@ def _page(number: str) -> watchlist.Watched:
         raise NotFound(str(error)) from None
 
 
+@routes.app_template_filter()
+def interval(every: timedelta) -> str:
+    """As the form takes it."""
+    minutes = round(every / timedelta(minutes=1), 2)
+    unit, size = next((pair for pair in (("d", 1440), ("h", 60)) if not minutes % pair[1]), ("m", 1))
+    return f"{minutes / size:.8g}{unit}"
+
+
 @routes.post("")
 def add() -> Response:
-    """Adding a watched page again changes it."""
-    every = parse_interval(text("every")) if text("every") else None
-    page = watchlist.add(store(), text("url"), clock.now(), title=text("title") or None, every=every, only=text("only"))
+    """Adding a watched page again changes it. A field that is sent empty is cleared."""
+    title = text("title") if "title" in request.form else None
+    every = parse_interval(text("every")) if text("every") else timedelta(0) if "every" in request.form else None
+    page = watchlist.add(store(), text("url"), clock.now(), title=title, every=every, only=text("only"))
     return done(f"Watching {page.title}.")
 
 
