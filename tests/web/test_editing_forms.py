@@ -105,3 +105,29 @@ def test_a_watched_pages_title_and_interval_are_kept_or_cleared(editor, store, e
     assert [(each.title, each.own_title, each.own_every) for each in watchlist.pages(store)] == [
         ("Agendas", None, None)
     ]
+
+
+def test_events_are_joined_and_split_and_stay_so(editor, room, store):
+    def same_event():
+        return len({story.event for story in room.stories.select(ids=[bridge.id, pie.id])}) == 1
+
+    def crawl_again():
+        town.publish(store, town.POST, "Pie day", text=f"Pies, as of {clock.now()}.")
+
+    bridge, pie = next(room.stories.select(q="footbridge")), town.publish(store, town.POST, "Pie day")
+    page = f"/-/edit/events/{bridge.id}"
+    press(editor, f"{page}?q=pie", "Join")
+    crawl_again()
+    assert same_event()
+    assert "already" in editor.post("/-/edit/events/join", 400, event=bridge.id, other=pie.url).text
+    assert "Pie day" not in press(editor, page, "Split off", story=pie.id)
+    crawl_again()
+    assert not same_event()
+    press(editor, page, "Join that one", other=f"http://localhost/newsitem/{pie.id}?radius=10")
+    assert same_event()
+
+
+def test_an_event_cannot_be_joined_to_what_is_not_stored(editor, room):
+    story = next(room.stories.select(q="footbridge"))
+    refused = editor.post("/-/edit/events/join", 400, event=story.id, other="nowhere.example/story")
+    assert "nowhere.example/story" in refused.text

@@ -44,7 +44,11 @@ def join() -> Response:
     other = text("other")
     if (url := lookup.address(other)) and url.split("/")[2] == request.host:  # a link to one of this site's pages
         other = url.partition("?")[0].rstrip("/").rpartition("/")[2]
-    if room().events.get(other).event == room().events.get(text("event")).event:
+    try:
+        joined = room().events.get(other).event
+    except lookup.NotFound:
+        raise InputError(f"{other[:200]!r} is not an accepted story or an event of this site") from None
+    if joined == room().events.get(text("event")).event:
         raise InputError("that story is part of this event already")
     event = room().events.join(text("event"), other, user=user())
     return done("Joined the two events. Later crawls leave them so.", f"/-/edit/events/{event}")
