@@ -105,6 +105,10 @@ def with_key(key: str) -> tuple[Area, ...]:
     return tuple(sorted(found, key=lambda area: (-area.population, area.standing, -area.size, area.state)))
 
 
+def has_key(key: str) -> bool:
+    return begins_a_name(f"{key}\t")
+
+
 def begins_a_name(key: str) -> bool:
     lines, start = _lines(), key.encode()
     at = bisect_left(lines, start)

@@ -18,6 +18,18 @@ STATES = {
     "VI": "Virgin Islands|US Virgin Islands|USVI", "AS": "American Samoa", "MP": "Northern Mariana Islands|CNMI",
 }  # fmt: skip
 
+STATE_CAPITALS = {
+    "AL": "Montgomery", "AK": "Juneau", "AZ": "Phoenix", "AR": "Little Rock", "CA": "Sacramento", "CO": "Denver",
+    "CT": "Hartford", "DE": "Dover", "DC": "Washington", "FL": "Tallahassee", "GA": "Atlanta", "HI": "Honolulu",
+    "ID": "Boise", "IL": "Springfield", "IN": "Indianapolis", "IA": "Des Moines", "KS": "Topeka", "KY": "Frankfort",
+    "LA": "Baton Rouge", "ME": "Augusta", "MD": "Annapolis", "MA": "Boston", "MI": "Lansing", "MN": "St. Paul",
+    "MS": "Jackson", "MO": "Jefferson City", "MT": "Helena", "NE": "Lincoln", "NV": "Carson City", "NH": "Concord",
+    "NJ": "Trenton", "NM": "Santa Fe", "NY": "Albany", "NC": "Raleigh", "ND": "Bismarck", "OH": "Columbus",
+    "OK": "Oklahoma City", "OR": "Salem", "PA": "Harrisburg", "RI": "Providence", "SC": "Columbia", "SD": "Pierre",
+    "TN": "Nashville", "TX": "Austin", "UT": "Salt Lake City", "VT": "Montpelier", "VA": "Richmond", "WA": "Olympia",
+    "WV": "Charleston", "WI": "Madison", "WY": "Cheyenne", "PR": "San Juan",
+}  # fmt: skip
+
 _SHORT = {
     "saint": "st", "sainte": "st", "ste": "st", "fort": "ft", "mount": "mt", "mountain": "mtn", "point": "pt",
     "heights": "hts", "junction": "jct", "springs": "spgs", "township": "twp", "centre": "center",

@@ -63,7 +63,8 @@ def place_of(area: Area) -> Place:
 def area_of(place: Place) -> Area | None:
     """The area that a stored place stands for: the one of that name at that point, or else the town there."""
     with suppress(InputError):
-        area = resolve(place.name) if words(place.name) else None
+        named = look_up(place.name)
+        area = named.area if named else abroad(place.name)
         if area and (
             area.kind == "country" or areas.miles_to(area, place.latitude, place.longitude) < SAME_PLACE_MILES
         ):

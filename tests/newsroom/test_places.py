@@ -4,13 +4,13 @@ import pytest
 
 from newsfinder import Article, Station
 from newsfinder.geo.places import Place, look_up
-from newsfinder.newsroom.rules.geotagging import own_vote
+from newsfinder.newsroom.rules.geotagging import locate
 
 SEATTLE = Place("Seattle, WA", 47.61, -122.33)
 
 
 def named(home=SEATTLE, **fields):
-    vote = own_vote(Article("", **fields), home)
+    vote = locate(Article("", **fields), home).vote
     return vote and vote.place.name
 
 
@@ -25,8 +25,8 @@ def named(home=SEATTLE, **fields):
         ("YAKIMA — The port", "Yakima, WA"),
         ("WASHINGTON (AP) — The port", "Washington, DC"),
         ("ST. LOUIS (AP) — The port", "St. Louis, MO"),
-        ("LONDON (AP) — The port", None),
-        ("VANCOUVER, British Columbia — The port", None),
+        ("LONDON (AP) — The port", "London, United Kingdom"),
+        ("VANCOUVER, British Columbia — The port", "Vancouver, Canada"),
         ("UPDATE: The port", None),
     ],
 )
@@ -36,7 +36,10 @@ def test_datelines(opening, place):
 
 def test_an_agencys_moscow_is_not_in_idaho():
     pullman = look_up("Pullman, WA")
-    assert (named(pullman, text="MOSCOW — A vote"), named(pullman, text="MOSCOW (AP) — A vote")) == ("Moscow, ID", None)
+    assert (named(pullman, text="MOSCOW — A vote"), named(pullman, text="MOSCOW (AP) — A vote")) == (
+        "Moscow, ID",
+        "Moscow, Russia",
+    )
 
 
 @pytest.mark.parametrize(
@@ -55,10 +58,10 @@ def test_an_agencys_moscow_is_not_in_idaho():
         ("Mayor Renton resigns", None),
         ("Index of prices rises", None),
         ("Storm Builds In Pacific", None),
-        ("Snohomish County raises fees", None),
+        ("Snohomish County raises fees", "Snohomish County, WA"),
         ("Crash on Renton Avenue", None),
-        ("Fire in Kent, Ohio", None),
-        ("Spokane approves budget", None),
+        ("Fire in Kent, Ohio", "Kent, OH"),
+        ("Spokane approves budget", "Spokane, WA"),
     ],
 )
 def test_towns_in_headlines(title, place):
@@ -69,9 +72,9 @@ def test_the_text_may_give_a_headlines_name_its_context():
     assert named(title="Kent wins award", text="A prize came.\nThe city of Kent will show it.") == "Kent, WA"
 
 
-def test_only_the_lead_is_read_for_towns():
+def test_the_whole_text_is_read_for_towns():
     assert named(text="A shop in Renton closed.\nMore.") == "Renton, WA"
-    assert named(text="A shop closed.\nIt is in Renton.") is None
+    assert named(text="A shop closed.\nIt is in Renton.") == "Renton, WA"
 
 
 @pytest.mark.parametrize("point", [(0, 0), (95, 10), (47.61, -122.33)])

@@ -1,39 +1,31 @@
-"""Where a story happened."""
+"""What a story is about, and where it happened."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
+from urllib.parse import urlsplit
 
-from newsfinder.geo import towns
+from newsfinder.geo import areas, towns
 from newsfinder.geo.about import scope_of
-from newsfinder.geo.distance import miles_between
-from newsfinder.geo.names import state_code
-from newsfinder.geo.places import Place, area_of, town_in
-from newsfinder.geo.towns import Town
+from newsfinder.geo.areas import Area
+from newsfinder.geo.name_words import NATIONALITIES
+from newsfinder.geo.names import STATE_CAPITALS, words
+from newsfinder.geo.places import Place, area_of
+from newsfinder.geo.toponyms import NamedPlace, Reading, read_places
 from newsfinder.items import Article
-from newsfinder.newsroom.rules import town_words
 from newsfinder.newsroom.rules.records import PlaceVote, Publisher, Tagging
-from newsfinder.newsroom.rules.tagging import LEAD_CHARS, Taxonomy, lead
+from newsfinder.newsroom.rules.scope import Evidence, weigh
+from newsfinder.newsroom.rules.tagging import Taxonomy
 
 BY_COORDINATES = "its feed gives the coordinates"
-NEAR_MILES = 60
-CONTEXT_CHARS = 3_000  # of the text, in which to look for a sign that a name is a town's
+TEXT_CHARS = 20_000  # read for places
 
-_CITY = 20  # ZIP codes: a dateline needs no state for a town this large
-_WELL_KNOWN = 3  # ZIP codes
-_MENTIONS = 12  # of one name, looked at for context
-_LONGEST_NAME = 4  # words
-
-_DATELINE = re.compile(
-    r"\s*(?P<town>[^\W\d_a-z][\w.'’ʻ -]{2,35}?)(?:, ?(?P<state>[A-Z][A-Za-z. ]{1,20}?))?"
-    r"(?: ?\((?P<source>[^()]{1,40})\))?(?: ?[—–―]| ?--| - |(?<=[).]) ?-|(?<=[A-Z)]): )"
-)
-_AGENCIES = re.compile(r"\b(?:AP|Reuters|AFP|CNN|UPI|Bloomberg)\b")
-_NAME_WORD = r"(?:(?:St|Mt|Ft|ST|MT|FT)\.|(?:d['’]|ʻ)?[A-ZÀ-Þ]\w*(?:[ʻ‘'’](?![sS]\b)\w+)*)"
-_CAPITALISED = re.compile(rf"(?<![\w'’]){_NAME_WORD}(?:[ -]{_NAME_WORD})*")
-_STATE = re.compile(r", ([A-Z][a-zA-Z.]+(?: [A-Z][a-z]+)?)")
+_HEADLINE_CHARS = 400
+_SUMMARY_CHARS = 1_000
+_MOST_IN_FOCUS = 4
+_TOWN_MILES = 15  # a point takes the name of a town this close
+_TOWN_AFFAIRS = re.compile(r"(?:the )?(?:city|town|village|borough)(?!ship)|council|aldermen|selectmen|mayor|downtown")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,114 +38,142 @@ class Geography:
 
 def locate(article: Article, home: Place | None) -> Geography:
     """What the story is about. `home` is where its station is."""
-    vote = own_vote(article, home)
+    text, home_area = _words_of(article), area_of(home) if home else None
+    reading = read_places(text, home, by_agency=article.syndicated)
+    by_agency = article.syndicated or bool(reading.dateline and reading.dateline.by_agency)
+    evidence = weigh(text, reading, home_area, _sections(article), by_agency)
+    scope, headline_end = evidence.scope, text.index("\n")
+    named = {place.area: place for place in reading.places}
+    focus = {
+        area: _why(named[area], reading, headline_end) if area in named else _why_unnamed(area, evidence)
+        for area in _focus(scope, evidence, reading, home_area, headline_end)
+    }
+    vote = _coordinates(article, home)
     if vote and (area := area_of(vote.place)):
-        return Geography(
-            [area.described(focus=True)], scope_of(area), [f"About {area.label}: {vote.explanation}."], vote
-        )
-    return Geography([], None, [], vote)
+        scope, focus = scope_of(area), {area: BY_COORDINATES}
+    elif not vote and (area := reading.dateline_area or _happened_in(focus, named, home_area)):
+        vote = PlaceVote(Place(area.label, area.latitude, area.longitude), _why(named[area], reading, headline_end))
+    places = [area.described(focus=area in focus) for area in {**focus, **named}]
+    reasons = [f"It is about {area.label}: {why}." for area, why in focus.items()]
+    return Geography(places, scope, [*reasons, _why_scope(scope, evidence, focus)], vote)
 
 
-def own_vote(article: Article, home: Place | None) -> PlaceVote | None:
-    """What the story itself says. `home` is where its station is."""
-    if article.latitude is not None and article.longitude is not None:
-        point = article.latitude, article.longitude
-        # Some feeds give every story 0, 0, or the station's own address.
-        if (
-            abs(point[0]) <= 90
-            and abs(point[1]) <= 180
-            and point not in ((0, 0), home and (home.latitude, home.longitude))
-        ):
-            nearest = towns.nearest(*point, NEAR_MILES / 4)
-            return PlaceVote(Place(article.place or (nearest.label if nearest else ""), *point), BY_COORDINATES)
-    for text in (*(article.text or "")[:CONTEXT_CHARS].split("\n", 4)[:3], article.summary or ""):
-        if (dateline := _DATELINE.match(text)) and (town := _dateline_town(dateline, home, article.syndicated)):
-            return PlaceVote(_place(town), f'its dateline is "{dateline[0].strip(" —–―-:")}"')
-    if home and not article.syndicated:  # a name in agency copy is no neighbour's
-        title, summary = ((text or "")[:LEAD_CHARS] for text in (article.title, article.summary))
-        story = "\n".join((title, summary, (article.text or "")[:CONTEXT_CHARS]))
-        for part, text in (("headline", title), ("lead", lead(article) or summary)):
-            for town in _named_towns(text, story, home):
-                return PlaceVote(_place(town), f"its {part} names {town.name}")
-    return None
+def _words_of(article: Article) -> str:
+    """The headline on one line, then the text, then a summary that adds to it."""
+    text, summary = (article.text or "")[:TEXT_CHARS].strip(), (article.summary or "")[:_SUMMARY_CHARS].strip()
+    headline = " ".join((article.title or "")[:_HEADLINE_CHARS].split())
+    if summary[:60] in text:
+        return f"{headline}\n{text}"
+    return f"{headline}\n{summary}\n{text}"
 
 
-def _place(town: Town) -> Place:
-    return Place(town.label, town.latitude, town.longitude)
+def _sections(article: Article) -> set[str]:
+    folders = urlsplit(article.url).path.lower().replace("_", "-").split("/")[:-1]
+    return {*folders, *("-".join(words(name)) for name in article.categories[:20])}
 
 
-def _near(namesakes: Sequence[Town], home: Place | None) -> Town | None:
-    if home is None:
+def _coordinates(article: Article, home: Place | None) -> PlaceVote | None:
+    if article.latitude is None or article.longitude is None:
         return None
-    known = (town for town in namesakes if town.standing != towns.INFORMAL)
-    pairs = [(miles_between(home.latitude, home.longitude, town.latitude, town.longitude), town) for town in known]
-    return min(pairs)[1] if pairs and min(pairs)[0] <= NEAR_MILES else None
-
-
-def _dateline_town(dateline: re.Match[str], home: Place | None, syndicated: bool) -> Town | None:
-    name = dateline["town"].strip()
-    if dateline["state"]:
-        state = state_code(dateline["state"])
-        return town_in(name, state) if state else None
-    if name.lower() in town_words.LABELS or (name.lower() in town_words.EVERYDAY and not name.isupper()):
-        return None
-    namesakes = towns.named(name) or towns.named(re.sub(r"(?i) city$", "", name))
-    city = namesakes[0] if namesakes and namesakes[0].size >= _CITY else None
-    # An agency's MOSCOW is not in Idaho.
-    from_afar = syndicated or _AGENCIES.search(dateline["source"] or "") or name.lower() == "washington"
-    if from_afar or home is None:
-        return city
-    # Papers leave out their own state.
-    in_state = (town for town in namesakes if town.size >= _WELL_KNOWN and home.name.endswith(f", {town.state}"))
-    return _near(namesakes, home) or city or next(in_state, None)
-
-
-def _named_towns(text: str, story: str, home: Place) -> Iterator[Town]:
-    """The towns near `home` that `text` names, those that something happens "in" first."""
-    found = []
-    for run in _CAPITALISED.finditer(text):
-        spans = [word.span() for word in re.finditer(r"[^ -]+", run[0])]
-        at = 0
-        while at < len(spans):
-            for last in reversed(range(at, min(at + _LONGEST_NAME, len(spans)))):
-                start, end = run.start() + spans[at][0], run.start() + spans[last][1]
-                if namesakes := towns.named(text[start:end]):
-                    town = _near(namesakes, home)
-                    if town and _means_the_town(text, start, end, story, town, namesakes):
-                        found.append((not text[:start].lower().endswith((" in ", " near ")), start, town))
-                    at = last
-                    break
-            at += 1
-    return (town for *_, town in sorted(found))
-
-
-def _means_the_town(text: str, start: int, end: int, story: str, town: Town, namesakes: Sequence[Town]) -> bool:
-    name, before, after = text[start:end], text[:start].split()[-1:], text[end:]
-    if (following := _STATE.match(after)) and (
-        state := state_code(following[1]) or state_code(following[1].split()[0])
+    point = article.latitude, article.longitude
+    # Some feeds give every story 0, 0, or the station's own address.
+    if not (abs(point[0]) <= 90 and abs(point[1]) <= 180) or point in (
+        (0, 0),
+        home and (home.latitude, home.longitude),
     ):
-        return state == town.state
-    word = name.lower()
-    if state_code(name) or word in town_words.ONLY_WITH_A_STATE or town_words.PART_OF_A_NAME.match(after):
-        return False
-    if before and before[0].lower().rstrip(".") in town_words.TITLES:
-        return False
-    distinctive = sum(other.standing == towns.POSTAL for other in namesakes) <= 2 or town.size >= _CITY
-    sizeable = town.size >= _WELL_KNOWN or len(name) >= 7
-    if word not in town_words.EVERYDAY and (" " in name or (distinctive and sizeable)):
-        return True
-    mentions = islice(re.finditer(rf"\b{re.escape(name)}\b", story), _MENTIONS)
-    return any(_in_context(story, *mention.span()) for mention in mentions)
+        return None
+    nearest = towns.nearest(*point, _TOWN_MILES)
+    return PlaceVote(Place(article.place or (nearest.label if nearest else ""), *point), BY_COORDINATES)
 
 
-def _in_context(story: str, start: int, end: int) -> bool:
-    before, after = story[max(start - 20, 0) : start], story[end : end + 30]
-    if town_words.CIVIC_AFTER.match(after):
-        return not re.search(r"[a-z] [A-Z][a-z]+ $", before) or bool(town_words.PLACE_BEFORE.search(before))
-    # "in Kent Johnson's yard"; and in a headline of capitals, "Work in Progress".
-    line = story[story.rfind("\n", 0, start) + 1 : end + 60].partition("\n")[0]
-    everyday = story[start:end].lower() in town_words.EVERYDAY and not re.search(r"\b[a-z]{5}", line)
-    return bool(town_words.PLACE_BEFORE.search(before)) and not everyday and not town_words.GOES_ON.match(after)
+def _focus(scope: str | None, evidence: Evidence, reading: Reading, home: Area | None, headline_end: int) -> list[Area]:
+    weights, dateline = evidence.weights, reading.dateline_area
+    headlined = {place.area for place in reading.places if place.mentions[0].start < headline_end}
+    found: list[Area | None] = []
+    if scope == "local":
+        leading = _leading(evidence.locality, evidence, headlined)
+        found = [dateline, *leading] if leading else [_own_area(evidence, home)]
+    elif scope == "state":
+        found = [areas.state(evidence.state or "")]
+        found += [town for town in evidence.locality if town in headlined]
+    elif scope == "national":
+        found = [areas.country("US")]
+    elif scope == "international":
+        abroad = sorted((area for area in weights if area.country != "US"), key=lambda area: -weights[area])
+        found = [*_leading(abroad, evidence, headlined)] or [_by_nationality(evidence)]
+    # A capital's dateline says where the reporter sits.
+    if dateline and dateline.state and scope != "international" and dateline.name != STATE_CAPITALS.get(dateline.state):
+        found.insert(1, dateline)
+    return list(dict.fromkeys(area for area in found if area))[:_MOST_IN_FOCUS]
+
+
+def _leading(ranked: list[Area], evidence: Evidence, headlined: set[Area]) -> list[Area]:
+    """The weightiest, and those that come close. A county's story is also about its weightiest town."""
+    if not ranked:
+        return []
+    top, weights = ranked[0], evidence.weights
+    found = [area for area in ranked if weights[area] >= weights[top] * (0.5 if area in headlined else 0.85)]
+    inside = (area for area in ranked[1:] if areas.holds(top, area) and weights[area] >= weights[top] * 0.4)
+    return [*found, *([town] if (town := next(inside, None)) else [])]
+
+
+def _own_area(evidence: Evidence, home: Area | None) -> Area | None:
+    """A story that says only "the city council" or "the county" means its station's."""
+    phrases = evidence.phrases["local"]
+    town = sum(count for phrase, count in phrases.items() if _TOWN_AFFAIRS.match(phrase))
+    county = sum(count for phrase, count in phrases.items() if "county" in phrase)
+    if not home or not town + county:
+        return None
+    return areas.county(home.county or "") if county > town else areas.city_of(home) or home
+
+
+def _by_nationality(evidence: Evidence) -> Area | None:
+    words = (phrase.lower().removesuffix("s") for phrase, _ in evidence.phrases["international"].most_common())
+    return next((areas.by_key(NATIONALITIES[word].lower()) for word in words if word in NATIONALITIES), None)
+
+
+def _happened_in(focus: dict[Area, str], named: dict[Area, NamedPlace], home: Area | None) -> Area | None:
+    """The first town in focus, or a larger area unless the station's own place says more."""
+    found = [area for area in focus if area in named and area.key != "us"]
+    if town := next((area for area in found if area.kind == "town"), None):
+        return town
+    return next((area for area in found if not (home and area.kind == "state" and home.state == area.state)), None)
+
+
+def _why(place: NamedPlace, reading: Reading, headline_end: int) -> str:
+    if reading.dateline and place.area == reading.dateline_area:
+        return f'its dateline is "{reading.dateline.text}"'
+    first, more = place.mentions[0], len(place.mentions) - 1
+    if first.start < headline_end:
+        return f"its headline names {place.area.name}" + (f", and its text does {_times(more)}" if more else "")
+    return f"its text names {place.area.name} {_times(more + 1)}"
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def _why_unnamed(area: Area, evidence: Evidence) -> str:
+    if area.kind in ("town", "county"):
+        return "it tells of local affairs, names no town, and its station is there"
+    if area.kind == "state" and not any(other.state == area.state for other in evidence.weights):
+        return "it tells of state affairs, and its station is there"
+    return "the places and the affairs that it names are there"
+
+
+def _why_scope(scope: str | None, evidence: Evidence, focus: dict[Area, str]) -> str:
+    if BY_COORDINATES in focus.values():
+        return f"Its scope is {scope}, by those coordinates."
+    if not scope:
+        return "It has no scope: it says too little of any place."
+    ranked = sorted(evidence.weights, key=lambda area: -evidence.weights[area])
+    wider = {"state": "local", "national": "state"}.get(scope)
+    names = [area.name for area in ranked if scope_of(area) == scope] or [
+        area.name for area in ranked if scope_of(area) == wider
+    ]
+    phrases = [f'"{phrase}"' for phrase, _ in evidence.phrases[scope].most_common(3)]
+    grounds = [f"{verb} {', '.join(words)}" for verb, words in (("names", names[:3]), ("says", phrases)) if words]
+    return f"Its scope is {scope}: it {' and '.join(grounds) or 'is filed as such, or comes from an agency'}."
 
 
 def votes(
