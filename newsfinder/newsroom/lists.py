@@ -11,7 +11,7 @@ from newsfinder.newsroom import upgrade
 from newsfinder.newsroom.rules.acceptance import FURTHEST_AHEAD, LATE_FOR, LATE_OLDEST, MAIN_FEED_SIZE, as_listed
 from newsfinder.newsroom.rules.records import Entry
 from newsfinder.newsroom.rules.tagging import Taxonomy
-from newsfinder.store import Store, stories, tags
+from newsfinder.store import Store, event_rows, selection, stories, tags
 from newsfinder.store.query import Query, parse_scopes
 
 _INSTANT = timedelta(milliseconds=1)
@@ -22,6 +22,7 @@ class Page:
     entries: list[Entry]
     number: int
     has_next: bool
+    late: int = 0  # how many of the last entries stand here because they were accepted late
 
 
 def typed_query(
@@ -61,20 +62,29 @@ def page(store: Store, query: Query, number: int = 1, size: int = MAIN_FEED_SIZE
 
 
 def main_feed(store: Store, query: Query, now: datetime, number: int = 1) -> Page:
-    """The newest stories; after them, for a day, those that were accepted too late to be among them."""
+    """The newest stories; after them, for a day, those that were accepted too late to be among them.
+
+    Later pages leave the late ones out.
+    """
     query = replace(
         query, status="accepted", grouped=True, listed_until=now + FURTHEST_AHEAD + _INSTANT, with_text=False
     )
-    newest = page(store, query, number)
-    if number > 1 or not newest.has_next:
-        return newest
+    newest = page(store, query, min(number, 1))
+    if not newest.has_next:
+        return newest if number == 1 else Page([], number, False)
     lately = replace(
         query, accepted_since=now - LATE_FOR, listed_since=now - LATE_OLDEST, order="accepted", limit=MAIN_FEED_SIZE
     )
     shown = {entry.article.story for entry in newest.entries}
     late = [entry for entry in stories.entries(store, lately) if entry.article.story not in shown]
     late.sort(key=lambda entry: entry.listed)
-    return replace(newest, entries=newest.entries + dressed(store, late, query))
+    start, end = (number - 1) * MAIN_FEED_SIZE, number * MAIN_FEED_SIZE
+    late_groups = {entry.article.story or "" for entry in late}
+    repeats = set(event_rows.of_groups(store, late_groups))
+    rest = [seq for seq in selection.numbers(store, replace(query, limit=end + len(late) + 1)) if seq not in repeats]
+    if number == 1:
+        return Page(newest.entries + dressed(store, late, query), 1, len(rest) > end, len(late))
+    return Page(dressed(store, stories.numbered(store, rest[start:end], query), query), number, len(rest) > end)
 
 
 def months(store: Store, query: Query, zone: tzinfo | None = UTC) -> list[date]:

@@ -1,7 +1,7 @@
 """The geocoder's answers, kept so that no question is put to it twice."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 
 from newsfinder.geo.places import Place
@@ -20,5 +20,5 @@ def load(store: Store, query: str, now: datetime) -> list[Place] | None:
 
 
 def save(store: Store, query: str, places: list[Place], now: datetime) -> None:
-    answer = json.dumps([asdict(place) for place in places])
+    answer = json.dumps([asdict(replace(place, area=None)) for place in places])
     store.execute("REPLACE INTO geocodes VALUES (?, ?, ?)", [query, answer, to_epoch(now)])

@@ -88,14 +88,18 @@ def _teach_templates(app: Flask, site: Site) -> None:
         flashed=lambda: get_flashed_messages(with_categories=True),
         is_trusted=security.is_trusted,
         tag_tree=lambda: room().tags.tree(),
-        link_to_place=map_data.link_to,
+        filters=params.filters,
+        link=params.link,
+        marker_link=map_data.marker_link,
+        radius_in_force=params.radius_in_force,
         this_page=security.this_page,
         today=say.today,
     )
 
 
 def _problem(status: int, message: str, **context: object) -> Response:
-    params.carry_nothing()
+    if request.method == "POST":
+        params.carry_nothing()  # a form's place is not the reader's
     if request.path.endswith("/json"):
         response = formats.json_response({"error": message})
     elif request.path.endswith("/rss"):

@@ -71,10 +71,14 @@ class Listing:
     def number(self) -> int:
         return params.page_number()
 
+    def path(self, form: str = "html") -> str:
+        return quote(request.path.rstrip("/").removesuffix(_ENDINGS[wanted()]) + _ENDINGS[form], safe="/+") or "/"
+
     def address(self, form: str = "html", page: int = 1) -> str:
-        path = request.path.rstrip("/").removesuffix(_ENDINGS[wanted()]) + _ENDINGS[form]
         parameters = request.args.to_dict() | {"page": page if page > 1 else None}
-        return params.address(quote(path, safe="/+") or "/", parameters)
+        if not params.region_parameters():
+            parameters.pop("radius", None)
+        return params.address(self.path(form), parameters)
 
     def neighbours(self) -> dict[str, str]:
         pages = {"prev": self.number - 1, "next": self.number + 1 if self.has_next else 0}

@@ -12,9 +12,9 @@ from newsfinder.items import Article, Station
 from newsfinder.newsroom import lists
 from newsfinder.newsroom.rules.records import Feed, Publisher, Tag
 from newsfinder.store import watchlist
-from newsfinder.web import formats, params, story_lists
+from newsfinder.web import formats, map_data, params, story_lists
 from newsfinder.web.formats import Line, Listing, line_of, listed, one_page
-from newsfinder.web.site import room, store
+from newsfinder.web.site import room, site, store
 
 routes = Blueprint("indexes", __name__)
 
@@ -86,12 +86,24 @@ def _publishers(*, newest_first: bool) -> list[Publisher]:
 
 @listed(routes, "/publishers")
 def publishers() -> Response:
+    if params.text("marker"):
+        return _publishers_of_marker()
     every = _publishers(newest_first=False)
     if formats.wanted() == "json":
         return formats.json_response([_publisher_record(publisher) for publisher in every])
     shown, has_next = one_page(every, _PUBLISHERS_ON_A_PAGE)
     listing = Listing("Publishers", f"The outlets {params.chosen_region() or 'that the stories come from'}", has_next)
     return listing.respond(map(_publisher_line, shown), "publishers.html", rows=shown, region=params.region())
+
+
+def _publishers_of_marker() -> Response:
+    pins, by_slug = map_data.stations_of_marker(), {each.slug: each for each in room().publishers.all()}
+    rows = [by_slug[pin.slug] for pin in pins if pin.slug in by_slug]
+    if formats.wanted() == "json":
+        return formats.json_response([_publisher_record(publisher) for publisher in rows])
+    context = {"rows": rows, "silent": [pin for pin in pins if not pin.slug], "region": params.region()}
+    listing = Listing("Publishers", "The outlets of one marker")
+    return listing.respond(map(_publisher_line, rows), "publishers.html", **context)
 
 
 @listed(routes, "/justin")
@@ -157,5 +169,8 @@ def watched() -> Response:
 
 @routes.get("/archive")
 def archive() -> str:
-    whole = story_lists.about(params.text("of")) if params.text("of") else story_lists.everything()
-    return render_template("archive.html", slice=whole, months=lists.months(store(), replace(whole.query, search=None)))
+    whole = story_lists.named_by_of()
+    query = replace(whole.query, search=None)
+    return render_template(
+        "archive.html", slice=replace(whole, query=query), months=lists.months(store(), query, site().zone)
+    )

@@ -4,67 +4,21 @@ Positions are percentages of a square, so the map takes any width while its mark
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from urllib.parse import quote
 
 from newsfinder.geo.distance import EARTH_MILES
+from newsfinder.web.map_markers import NARROW, WIDE, Marker, Pin, merged, spread
 
 _WIDEST_MILES = 3_000  # the rings of a larger radius would wrap around the globe
 _MARGIN = 1.14  # the map's width, in diameters of the outer ring
-_MERGE_WITHIN = 5  # percent
-_CELL = 3.5  # percent; two pins in one cell are always within _MERGE_WITHIN
-_CHARACTER_PIXELS, _LINE_PIXELS, _LABEL_CHARS = 6.6, 15, 26
+_CHARACTER_PIXELS, _LINE_PIXELS = 6.6, 15
 _PIXELS_FOR_A_LABEL = 22  # of the map's width: more labels would crowd it
 _SAFE_IN_CSS = ":/?&=%@,+[]"
-NARROW, WIDE = 320, 600  # pixels; site.css switches between the labels laid out for each
 
 _Point = tuple[float, float]
 _Box = tuple[float, float, float, float]
-
-
-@dataclass(frozen=True, slots=True)
-class Pin:
-    kind: str  # station, stories or town
-    name: str
-    latitude: float
-    longitude: float
-    link: str | None = None
-    count: int = 1
-    town: str | None = None
-
-
-@dataclass(frozen=True)
-class Marker:
-    """The pins of one kind that are too close to be told apart."""
-
-    x: float
-    y: float
-    pins: list[Pin]
-
-    @cached_property
-    def kind(self) -> str:
-        return self.pins[0].kind
-
-    @cached_property
-    def count(self) -> int:
-        return sum(pin.count for pin in self.pins)
-
-    @cached_property
-    def size(self) -> float:
-        """Its radius in pixels."""
-        return {"town": 2, "station": 5}.get(self.kind) or round(min(22, 7 + 2.5 * math.sqrt(self.count)), 1)
-
-    @cached_property
-    def text(self) -> str:
-        towns = Counter(pin.town for pin in self.pins if pin.town)
-        if len(self.pins) > 2 and towns:
-            return f"{towns.most_common(1)[0][0]} ({len(self.pins)})"
-        name = self.pins[0].name
-        name = name if len(name) <= _LABEL_CHARS else name[: _LABEL_CHARS - 1].rstrip() + "…"
-        return f"{name} +{len(self.pins) - 1}" if self.kind == "station" and len(self.pins) > 1 else name
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +41,7 @@ class Map:
     tiles: str  # CSS background layers: unlike images, those that fail to load leave no trace
     rings: list[Ring]
     markers: list[Marker]
-    merged_miles: float  # how far a marker's pins can be from its first
+    view: tuple[float, float, float]  # latitude, longitude and radius
     labels: dict[str, list[Label]]  # "narrow" and, on a large map, "wide"
 
 
@@ -109,8 +63,9 @@ class _View:
     """The square of the world that shows a circle."""
 
     def __init__(self, latitude: float, longitude: float, miles: float) -> None:
-        xs, ys = zip(*(_mercator(*point) for point in _circle(latitude, longitude, miles)), strict=True)
-        self.longitude = longitude
+        self.latitude, self.longitude = max(-80.0, min(80.0, latitude)), longitude
+        self.miles = max(0.1, min(_WIDEST_MILES, miles))
+        xs, ys = zip(*(_mercator(*point) for point in _circle(self.latitude, longitude, self.miles)), strict=True)
         self.span = _MARGIN * max(max(xs) - min(xs), max(ys) - min(ys))
         self.left = (min(xs) + max(xs) - self.span) / 2
         self.top = (min(ys) + max(ys) - self.span) / 2
@@ -137,21 +92,9 @@ def _ring_distances(radius: float) -> list[float]:
     return [step * n for n in (1, 2, 3) if step * n < 0.85 * radius] + [radius]
 
 
-def _markers(view: _View, pins: Iterable[Pin]) -> list[Marker]:
-    markers: list[Marker] = []
-    cells: dict[tuple[str, int, int], Marker] = {}
-    for pin in pins:
-        x, y = view.place(pin.latitude, pin.longitude)
-        if not (0 <= x <= 100 and 0 <= y <= 100):
-            continue
-        column, row = int(x / _CELL), int(y / _CELL)
-        around = (cells.get((pin.kind, column + i, row + j)) for i in (0, -1, 1) for j in (0, -1, 1))
-        marker = next((m for m in around if m and math.dist((m.x, m.y), (x, y)) <= _MERGE_WITHIN), None)
-        if not marker:
-            marker = cells[pin.kind, column, row] = Marker(x, y, [])
-            markers.append(marker)
-        marker.pins.append(pin)
-    return markers
+def markers(latitude: float, longitude: float, radius: float, pins: Iterable[Pin]) -> list[Marker]:
+    view = _View(latitude, longitude, radius)
+    return merged((*view.place(pin.latitude, pin.longitude), pin) for pin in pins)
 
 
 def _box(x: float, y: float, half_width: float, half_height: float) -> _Box:
@@ -162,9 +105,9 @@ class _Lettering:
     """Finds room for labels on a map of one width. A label that fits nowhere is left out."""
 
     def __init__(self, drawn: list[Marker], rings: list[Ring], pixels: int) -> None:
-        self.drawn, self.pixels, self.scale = drawn, pixels, pixels / 100
-        self.taken = [_box(m.x * self.scale, m.y * self.scale, m.size * 0.8, m.size * 0.8) for m in drawn]
-        self.taken += [_box(r.points[0][0] * self.scale, r.points[0][1] * self.scale, 18, 7) for r in rings]
+        self.drawn, self.pixels, scale = drawn, pixels, pixels / 100
+        self.taken = [_box(*m.at(pixels), m.size * 0.8, m.size * 0.8) for m in drawn]
+        self.taken += [_box(r.points[0][0] * scale, r.points[0][1] * scale, 18, 7) for r in rings]
 
     def is_free(self, room: _Box) -> bool:
         left, top, right, bottom = room
@@ -174,21 +117,16 @@ class _Lettering:
         )
 
     def label(self, marker: Marker) -> Label | None:
-        x, y = marker.x * self.scale, marker.y * self.scale
-        beneath = [m for m in self.drawn if math.hypot(m.x - marker.x, m.y - marker.y) * self.scale < m.size / 2]
-        if (
-            marker.kind == "town"
-            and not any(m.kind == "station" for m in beneath)
-            and not self.is_free(_box(x, y, 2, 2))
-        ):
+        x, y = marker.at(self.pixels)
+        if marker.kind == "town" and not self.is_free(_box(x, y, 2, 2)):
             return None
-        gap = max(m.size for m in (marker, *beneath)) + 3  # a station often stands in a circle of stories
+        gap = marker.size + 3
         half, above = len(marker.text) * _CHARACTER_PIXELS / 2, gap + _LINE_PIXELS / 2
         sides = ((gap, 0, "start", half), (-gap, 0, "end", -half), (0, above, "middle", 0), (0, -above, "middle", 0))
         for dx, dy, anchor, shift in sides:
             if self.is_free(room := _box(x + dx + shift, y + dy, half, _LINE_PIXELS / 2)):
                 self.taken.append(room)
-                return Label(marker, dx, dy, anchor)
+                return Label(marker, round(marker.dx + dx, 1), round(marker.dy + dy, 1), anchor)
         return None
 
     def labels(self, markers: list[Marker]) -> list[Label]:
@@ -204,18 +142,18 @@ class _Lettering:
 
 def lay_out(latitude: float, longitude: float, radius: float, pins: list[Pin], tiles: str | None, pixels: int) -> Map:
     """Earlier pins get the first claim on room for a label. `pixels` is the most that it is drawn at."""
-    latitude, radius = max(-80.0, min(80.0, latitude)), max(0.1, min(_WIDEST_MILES, radius))
     view = _View(latitude, longitude, radius)
+    latitude, radius = view.latitude, view.miles
     rings = [Ring(miles, list(_circle(latitude, longitude, miles))) for miles in _ring_distances(radius)]
     rings = [replace(ring, points=[view.place(*point) for point in ring.points]) for ring in rings]
-    markers = _markers(view, pins)
-    drawn = [marker for marker in markers if marker.kind != "town"]  # a town shows only with its label
+    placed = spread(markers(latitude, longitude, radius, pins))
+    drawn = [marker for marker in placed if marker.kind != "town"]  # a town shows only with its label
     widths = {"narrow": NARROW} | ({"wide": WIDE} if pixels >= WIDE else {})
     return Map(
         centre=view.place(latitude, longitude),
         tiles=", ".join(view.tiles(tiles, pixels)) if tiles else "",
         rings=rings,
         markers=drawn,
-        merged_miles=2 * radius * _MARGIN * _MERGE_WITHIN / 100,
-        labels={name: _Lettering(drawn, rings, width).labels(markers) for name, width in widths.items()},
+        view=(latitude, longitude, radius),
+        labels={name: _Lettering(drawn, rings, width).labels(placed) for name, width in widths.items()},
     )

@@ -6,12 +6,11 @@ from flask import Blueprint, render_template
 
 from newsfinder.newsroom import NotFound
 from newsfinder.store import stories
-from newsfinder.web import map_data, maps, params, security, story_lists
-from newsfinder.web.site import room, site, store
+from newsfinder.web import map_data, params, security, story_lists
+from newsfinder.web.map_markers import WIDE
+from newsfinder.web.site import room, store
 
 routes = Blueprint("pages", __name__)
-
-_STORIES_ON_THE_MAP = 150
 
 
 @routes.get("/newsitem/<id>")
@@ -21,7 +20,7 @@ def story(id: str) -> str:
         raise NotFound(f"there is no story {id[:40]!r}")
     explained = room().stories.explain(id)
     entry = explained.entry
-    if (home := site().region) and (publisher := room().publishers.find(entry.publisher_slug or "")):
+    if (home := params.region()) and (publisher := room().publishers.find(entry.publisher_slug or "")):
         entry.article.distance_miles = home.miles_to(publisher.latitude, publisher.longitude)
     return render_template(
         "story.html",
@@ -34,10 +33,10 @@ def story(id: str) -> str:
 
 @routes.get("/-/map")
 def whole_map() -> str:
-    whole = story_lists.about(params.text("of")) if params.text("of") else story_lists.everything()
-    query = replace(whole.query, geotagged=True, limit=_STORIES_ON_THE_MAP, with_text=False)
+    whole = story_lists.named_by_of().by_place()
+    query = replace(whole.query, limit=params.MOST_IDS, with_text=False)
     places = map_data.by_place(list(stories.entries(store(), query)))
-    region = (whole.region if query.radius else None) or map_data.fitted(list(places))
+    region = (whole.region if query.radius else None) or map_data.fitted(places)
     outlets = map_data.outlets(region) if region else []
-    drawn = map_data.draw(region, places, outlets, maps.WIDE) if region else None
+    drawn = map_data.draw(region, places, outlets, WIDE) if region else None
     return render_template("map.html", slice=whole, map=drawn, places=places, outlets=outlets)

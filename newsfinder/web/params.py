@@ -1,14 +1,17 @@
 """Reading a request's parameters. What cannot be used raises InputError, which becomes a 400 with its message."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 from urllib.parse import urlencode
 
 from flask import abort, g, request
+from werkzeug.exceptions import HTTPException
 
 from newsfinder import limits
 from newsfinder.errors import InputError
+from newsfinder.geo.coordinates import parse_point
 from newsfinder.geo.distance import parse_radius
 from newsfinder.geo.places import Place
 from newsfinder.options import ARGUMENTS, DEFAULT_RADIUS
@@ -19,6 +22,7 @@ from newsfinder.web.region import Region
 from newsfinder.web.site import site, store
 
 YEARS = range(1900, 3000)
+MOST_IDS = 150  # stories on a map, all of which one marker may stand for
 _LAST_PAGE_OF_A_SEARCH = 999_999
 _REGION = ("place", "latitude", "longitude", "lat", "lon", "osm", "radius")
 _FILTERS = ("exclude", "kinds", "local_only")
@@ -82,11 +86,21 @@ def centre() -> Place | None:
 
 def chosen_region(default_radius: float | None = None) -> Region | None:
     """The region that the request names. A radius alone is around the site's centre."""
+    try:
+        g.chosen_region = chosen = _chosen_region(default_radius)
+    except (InputError, HTTPException):
+        carry_nothing()  # or each link of the error page would fail in the same way
+        raise
+    return chosen
+
+
+def _chosen_region(default_radius: float | None) -> Region | None:
     home, point = site().region, centre()
     radius = parse_radius(text("radius")) if text("radius") else None
     if point:
-        return Region(point, radius or default_radius or (home.radius if home else DEFAULT_RADIUS))
-    if radius and not home:
+        whole_area = math.ceil(point.area.radius) if point.area else 0  # of a county or a state
+        return Region(point, radius or max(whole_area, default_radius or (home.radius if home else DEFAULT_RADIUS)))
+    if radius and not home and "place" not in request.values:  # a form's emptied place means everywhere
         raise InputError("radius needs a centre: give place, or latitude and longitude")
     return replace(home, radius=radius) if home and radius else None
 
@@ -96,12 +110,46 @@ def region() -> Region | None:
 
 
 def region_parameters() -> dict[str, str]:
-    return {name: text(name) for name in _REGION if text(name)}
+    given = {name: text(name) for name in _REGION if text(name)}
+    return {} if given.keys() == {"radius"} and not site().region else given
 
 
 def carried() -> dict[str, str]:
     """What the page's links add to their addresses, so that the reader stays in the region that they chose."""
     return {} if g.get("region_ends_here") else region_parameters()
+
+
+def link(path: str, **parameters: object) -> str:
+    """Every link from one of the readers' pages to another is made here."""
+    return address(path, carried() | parameters)
+
+
+def radius_in_force() -> dict[str, str]:
+    """For links to /geotagged, which would take a centre that comes alone for a spot of one mile."""
+    if not carried() or text("radius"):
+        return {}
+    chosen, home = g.get("chosen_region"), site().region
+    return {"radius": f"{chosen.radius if chosen else home.radius if home else DEFAULT_RADIUS:g}"}
+
+
+def filters(without: str = "") -> dict[str, str]:
+    """What narrows this list besides its region, for another view of the same list."""
+    names = ("q", *_FILTERS, "by_place", "status")
+    return {name: text(name) for name in names if text(name) and name != without}
+
+
+def ids() -> list[str] | None:
+    found = text("ids").replace(",", " ").split()
+    if len(found) > MOST_IDS:
+        raise InputError(f"ids names more than {MOST_IDS} stories")
+    return found or None
+
+
+def marker() -> tuple[float, ...]:
+    """A map's centre and radius, and a point on it."""
+    if len(parts := text("marker").split(",")) != 5:
+        raise InputError(f"marker {text('marker')[:40]!r} is not one of a map's markers")
+    return *parse_point(*parts[:2]), parse_radius(parts[2]), *parse_point(*parts[3:])
 
 
 def carry_nothing() -> None:
@@ -117,13 +165,13 @@ def _read(name: str, like: str | None = None) -> object:
 
 def query() -> Query:
     """The filters that every list of stories takes, but for its region."""
-    filters = {name: _read(name) for name in _FILTERS if text(name)}
+    given = {name: _read(name) for name in _FILTERS if text(name)}
     by_place = bool(text("by_place") and _read("by_place", like="local_only"))
     status = text("status") or "accepted"
     if status != "accepted" and not security.editor():
         abort(403, "Only editors see stories that are not accepted.")
     search = str(_read("q")) or None
-    return Query(status=status, grouped=status == "accepted", search=search, by_place=by_place, **filters)  # type: ignore[arg-type]
+    return Query(status=status, grouped=status == "accepted", search=search, by_place=by_place, **given)  # type: ignore[arg-type]
 
 
 def address(path: str, parameters: Mapping[str, object]) -> str:

@@ -10,6 +10,7 @@ from flask import Blueprint, Response, abort
 from newsfinder import clock
 from newsfinder.errors import InputError
 from newsfinder.newsroom import NotFound, lists
+from newsfinder.newsroom.rules.acceptance import MAIN_FEED_SIZE
 from newsfinder.newsroom.rules.records import Feed, Publisher, Tag
 from newsfinder.store import stories
 from newsfinder.store.query import Query
@@ -44,11 +45,24 @@ class Slice:
     def can_narrow(self) -> bool:
         return 0 < len(self.tags) + bool(self.publisher) < _MOST_PARTS
 
+    @property
+    def takes_a_region(self) -> bool:
+        """One station is in range or it is not, so a region only gives its distance."""
+        return self.query.by_place or not (self.publisher or self.feed)
+
+    def by_place(self) -> "Slice":
+        """The stories with a location. The region then holds those that happened in it, whoever published them."""
+        chosen = params.chosen_region() if self.query.radius is None else self.region
+        radius = chosen.radius if chosen else None
+        return replace(self, query=replace(self.query, geotagged=True, by_place=True, radius=radius))
+
     def narrowed(self, heading: str, query: Query) -> "Slice":
         return replace(self, heading=f"{self.heading}: {heading}" if self.heading else heading, query=query)
 
     def described(self) -> str:
         query, words = self.query, ["Stories" if self.query.status == "accepted" else f"{self.query.status} stories"]
+        if query.ids:
+            return "The stories of one marker"
         if self.tags:
             words.append("tagged " + " and ".join(tag.name for tag in self.tags))
         if query.search:
@@ -79,6 +93,16 @@ def everything(*, anywhere: bool = False, chosen: Region | None = None) -> Slice
     return Slice("", query, region)
 
 
+def of_one_source(chosen: Region | None = None) -> Slice:
+    """No region leaves a publisher or a feed out of its own page."""
+    whole = everything(anywhere=True, chosen=chosen)
+    return whole if whole.query.by_place or chosen else replace(whole, query=replace(whole.query, radius=None))
+
+
+def named_by_of() -> Slice:
+    return about(params.text("of")) if params.text("of") else everything()
+
+
 def about(subject: str, chosen: Region | None = None) -> Slice:
     """`subject` is a publisher's or a tag's slug, and any more tags after plus signs."""
     slugs = re.split(r"[+ ]", subject.lower())
@@ -92,7 +116,7 @@ def about(subject: str, chosen: Region | None = None) -> Slice:
             noun = "tag or publisher" if slug == slugs[0] else "tag"
             raise NotFound.among(noun, slug, known, "the pages Topics and Publishers list them")
     tags = tuple(known[slug] for slug in slugs[bool(publisher) :])
-    whole = everything(anywhere=bool(publisher), chosen=chosen)
+    whole = of_one_source(chosen) if publisher else everything(chosen=chosen)
     query = replace(whole.query, tags=[tag.slug for tag in tags], station_keys=[publisher.key] if publisher else None)
     heading = " + ".join(part.name for part in (publisher, *tags) if part)
     return replace(whole, heading=heading, query=query, publisher=publisher, tags=tags)
@@ -103,12 +127,13 @@ def _show(shown: Slice, template: str = "lists/stories.html", **context: object)
     if shown.main:
         page = lists.main_feed(store(), shown.query, clock.now(), number)
     else:
-        page = lists.page(store(), shown.query, number)
+        page = lists.page(store(), shown.query, number, params.MOST_IDS if shown.query.ids else MAIN_FEED_SIZE)
     if formats.wanted() == "html":
         topics = Counter(tag for entry in page.entries for tag in entry.shown_tags if tag not in shown.tags)
         context |= {
             "slice": shown,
             "entries": page.entries,
+            "late": page.late,
             "topics": [tag for tag, _ in topics.most_common(_TOPICS_SHOWN)],
             "map": map_data.beside(page.entries, shown.region if shown.query.radius else None, stations=shown.main),
             "store_is_empty": not page.entries and not stories.last_seq(store()),
@@ -137,10 +162,13 @@ def subject_page(subject: str) -> Response:
 @listed(routes, "/<subject>/geotagged")
 def geotagged(subject: str = "") -> Response:
     chosen = params.chosen_region(_GEOTAGGED_MILES)
-    if not params.text("radius"):
+    if not (params.text("radius") or params.text("ids") or params.text("place")):
         params.carry_nothing()  # a spot on the map, not a region to read on in
     whole = about(subject, chosen) if subject else everything(chosen=chosen)
-    return _show(whole.narrowed("Geotagged", replace(whole.query, geotagged=True, by_place=True)))
+    query = replace(whole.query, geotagged=True, by_place=True)
+    if ids := params.ids():
+        return _show(whole.narrowed("On the map", replace(query, ids=ids, radius=None, grouped=False)))
+    return _show(whole.narrowed("Geotagged", query))
 
 
 @listed(routes, "/search")
@@ -159,7 +187,7 @@ def one_month(month: str, subject: str = "") -> Response:
         raise InputError(f"{month[:40]!r} is not a month, such as 2024-jan")
     first = date(int(year), MONTHS.index(name) + 1, 1)
     whole = about(subject) if subject else everything()
-    return _show(whole.narrowed(f"{first:%B %Y}", lists.in_month(whole.query, first.year, first.month)))
+    return _show(whole.narrowed(f"{first:%B %Y}", lists.in_month(whole.query, first.year, first.month, site().zone)))
 
 
 @listed(routes, "/accepted")
@@ -177,7 +205,7 @@ def accepted() -> Response:
 
 @listed(routes, "/feed/<slug>")
 def one_feed(slug: str) -> Response:
-    feed, whole = room().feeds.get(slug), everything(anywhere=True)
+    feed, whole = room().feeds.get(slug), of_one_source()
     return _show(replace(whole, heading=feed.name, query=replace(whole.query, feed_url=feed.url), feed=feed))
 
 

@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from functools import cache
 
 import pytest
@@ -9,7 +10,7 @@ from newsfinder.newsroom import Newsroom
 from newsfinder.store import editors
 from newsfinder.web.app import create_app
 from newsfinder.web.site import Site
-from tests.web import town
+from tests.web import browsing, town
 
 PASSWORD = "a long password"
 
@@ -98,3 +99,18 @@ def editor(visit, reader, maria):
     visitor = visit(reader.app)
     visitor.log_in()
     return visitor
+
+
+@pytest.fixture(scope="module")
+def browser():
+    stack = ExitStack()
+    yield browsing.THREAD.submit(stack.enter_context, browsing.chromium()).result()
+    browsing.THREAD.submit(stack.close).result()
+
+
+@pytest.fixture
+def origin(news, tmp_path):
+    stations = town.stations_file(tmp_path / "town.csv")
+    site = Site(region=town.MISSOULA, stations=stations, tiles="https://t.example/{z}/{x}/{y}")
+    with browsing.served(site) as address:
+        yield address

@@ -1,8 +1,5 @@
 """Readers and editors in a real Chromium, against waitress."""
 
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from functools import wraps
 from threading import Event
 
 import feedparser
@@ -12,34 +9,10 @@ from playwright.sync_api import expect
 from newsfinder.store import Store
 from newsfinder.web.site import Site
 from tests.web import browsing, town
+from tests.web.browsing import WIDTHS, in_thread
 from tests.website import stations_file
 
-pytestmark = pytest.mark.skipif(not browsing.CHROMIUM, reason="there is no chromium on PATH")
-expect.set_options(timeout=30_000)
-
-
-# Playwright needs an event loop of its own, and the main thread's is Twisted's.
-_THREAD = ThreadPoolExecutor(1)
-
-
-def in_thread(test):
-    return wraps(test)(lambda **fixtures: _THREAD.submit(test, **fixtures).result())
-
-
-@pytest.fixture(scope="module")
-def browser():
-    stack = ExitStack()
-    yield _THREAD.submit(stack.enter_context, browsing.chromium()).result()
-    _THREAD.submit(stack.close).result()
-
-
-@pytest.fixture
-def origin(news, tmp_path):
-    stations = town.stations_file(tmp_path / "town.csv")
-    with browsing.served(
-        Site(region=town.MISSOULA, stations=stations, tiles="https://t.example/{z}/{x}/{y}")
-    ) as address:
-        yield address
+pytestmark = browsing.NEEDS_CHROMIUM
 
 
 @in_thread
@@ -116,3 +89,43 @@ def test_stories_appear_while_a_crawl_runs(browser, website, tmp_path, scripts):
         released.set()
         expect(page.get_by_role("status")).to_contain_text("finished: 2 stories from 2 stations")
         expect(page.locator(".card")).to_have_count(2)
+
+
+@WIDTHS
+@in_thread
+def test_a_reader_searches_and_keeps_their_place(browser, origin, width):
+    page = browser.new_page(viewport={"width": width, "height": 640})
+    page.goto(f"{origin}/?place=Frenchtown,+MT&radius=10")
+    page.get_by_role("link", name="Details").first.click()
+    page.get_by_role("link", name="Millpond Post").first.click()
+    for control in (page.get_by_role("link", name="By month"), page.get_by_label("Search within")):
+        expect(control).to_be_in_viewport()
+    page.get_by_role("link", name="Latest").click()
+    expect(page.locator(".card .station")).to_have_text(["Millpond Post"] * 2)
+
+    page.get_by_label("Search the stories").fill("(homes OR plows OR elk) -wildlife")
+    page.keyboard.press("Enter")
+    expect(page.locator(".card h2")).to_have_text([town.STORIES[2][2]])
+    page.get_by_label("Miles").fill("50")
+    page.keyboard.press("Enter")
+    expect(page.locator(".card h2")).to_have_text([town.STORIES[1][2], town.STORIES[2][2]])
+    page.get_by_label("Words").fill("homes AND")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("AND needs a word after it")
+
+
+@WIDTHS
+@in_thread
+def test_every_marker_can_be_tapped(browser, origin, width):
+    page = browser.new_page(viewport={"width": width, "height": 900})
+    page.goto(f"{origin}/-/map")
+    page.locator(".map").scroll_into_view_if_needed()
+    on_top = """circles => circles.map(circle => {
+        const box = circle.getBoundingClientRect();
+        return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === circle;
+    })"""
+    assert set(page.locator(".map a circle").evaluate_all(on_top)) == {True}
+    marker = page.locator(".map .stories a", has_text="Missoula")
+    count = int(marker.locator(".count").text_content())
+    marker.locator("circle").click()
+    expect(page.locator(".card")).to_have_count(count)

@@ -71,7 +71,8 @@ def test_geotagged_goes_by_where_it_happened_in_miles(reader):
     assert reader.headlines(f"/schools/geotagged?{at}") == []
 
 
-def test_the_archive_has_utc_months(reader, store):
+def test_the_archive_has_months(visit, store):
+    reader = visit(zone=UTC)
     for title, day, hour in (("Tram vote in January", 31, 23), ("Tram vote in February", 31, 24)):
         when = datetime(2024, 1, day, tzinfo=UTC) + timedelta(hours=hour)
         town.publish(store, town.POST, title, published=when, summary="About transit.")

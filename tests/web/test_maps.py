@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from newsfinder.web import maps
+from newsfinder.web.map_markers import Pin
 from tests.web import town
 
 
@@ -24,6 +25,48 @@ def test_many_stations_in_one_town_are_one_marker_that_leads_to_them(reader, sto
     assert "Missoula (3)" in [node.text() for node in page.css(".map .narrow text")]
     (link,) = page.css(".map svg.station a[href^='/publishers']")
     assert len(reader.page(link.attributes["href"]).css("tbody tr")) == 3
+
+
+def test_a_marker_also_lists_the_stations_that_have_given_no_story(visit, store):
+    town.publish(store, town.LANTERN, "Hello")
+    reader = visit(region=town.MISSOULA)
+    (link,) = reader.page("/-/map").css(".map svg.station a[href^='/publishers']")
+    rows = reader.page(link.attributes["href"]).css("tbody td:first-child")
+    assert [row.text() for row in rows] == ["Five Valleys Lantern", "Riverbend Radio"]
+    assert "is not one of a map's markers" in reader.text("/publishers?marker=1,2", 400)
+
+
+@pytest.mark.parametrize(
+    ("path", "total"),
+    [("/-/map", 43), ("/transport", 3), ("/-/map?of=transport", 3), ("/search?q=plows", 1), ("/-/map?q=item", 35)],
+)
+def test_a_marker_opens_just_the_stories_that_it_counts(reader, store, path, total):
+    for number in range(35):
+        town.publish(store, town.LANTERN, f"Item {number}", 40 + number, text="")
+    links = reader.page(path).css(".map svg.stories a")
+    counts = [int(link.css_first(".count").text()) for link in links]
+    assert [len(reader.headlines(link.attributes["href"])) for link in links] == counts
+    assert sum(counts) == total
+
+
+def test_the_larger_map_of_a_search_is_still_of_that_search(reader):
+    link = reader.page("/search?q=plows").css_first("aside a[href^='/-/map']")
+    assert [node.text() for node in reader.page(link.attributes["href"]).css(".map .count")] == ["1"]
+
+
+def test_a_towns_map_has_what_happened_there_whoever_published_it(reader):
+    assert town.STORIES[1][2] in reader.text("/-/map?place=Lolo, MT&radius=3")
+
+
+@pytest.mark.parametrize("syndicated", [True, False])
+def test_one_far_story_does_not_move_a_map_with_no_place(visit, store, room, syndicated):
+    for number in range(3):
+        town.publish(store, town.LANTERN, f"Report {number}")
+    far = town.publish(store, town.LANTERN, "Far away", syndicated=syndicated)
+    room.stories.geotag(far.id, town.look_up("Miami, FL"), user="maria")
+    page = visit().page("/-/map")
+    assert page.css(".map text.distance")[-1].text() == "10 mi"
+    assert [node.text() for node in page.css(".map svg.stories title")] == ["3 stories: Missoula"]
 
 
 def test_tiles_are_credited_and_can_be_changed_or_turned_off(visit, news):
@@ -46,7 +89,7 @@ def test_the_tiles_lie_where_the_points_are():
 
 def test_a_pin_at_the_radius_is_on_the_outer_ring_even_across_the_date_line():
     east = 179.9 + 30 / (69.09 * math.cos(math.radians(52))) - 360
-    drawn = maps.lay_out(52, 179.9, 30, [maps.Pin("station", "East", 52, east)], None, 600)
+    drawn = maps.lay_out(52, 179.9, 30, [Pin("station", "East", 52, east)], None, 600)
     assert (drawn.markers[0].x, drawn.markers[0].y) == pytest.approx(drawn.rings[-1].points[15], abs=0.5)
 
 
