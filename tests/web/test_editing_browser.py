@@ -9,7 +9,7 @@ from newsfinder import Newsroom, clock
 from newsfinder.crawl.decisions.state import SiteState
 from newsfinder.store import Store, sites
 from tests.web import browsing, town
-from tests.web.test_browser import browser, in_thread, origin  # noqa: F401
+from tests.web.browsing import in_thread
 
 pytestmark = [
     pytest.mark.skipif(not browsing.CHROMIUM, reason="there is no chromium on PATH"),
