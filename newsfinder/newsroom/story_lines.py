@@ -33,7 +33,7 @@ COLUMNS = dict.fromkeys((*OUTPUT_FIELDS, *_IN_UTC), ()) | _OTHER_NAMES
 
 _EXPORTED = frozenset(OUTPUT_FIELDS[: OUTPUT_FIELDS.index("categories")])  # by every release
 _OUR_ID = re.compile(r"[0-9a-f]{16}")
-_UNKNOWN = ("", "NULL", "null", "None", "NaN", "NaT", "N/A", "NA")
+_UNKNOWN = ("", "NULL", "null", "None", "NaN", "nan", "NaT", "N/A", "n/a", "#N/A", "NA")
 _FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(("false", "no", "0", "0.0"), False)
 _PLACEHOLDER_DATE = re.compile(r"(?:000[01]|1899|1900|1969|1970|9999)-")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -76,8 +76,10 @@ def read_line(record: Mapping[str, Any]) -> StoryLine:
             raise InputError(f"{name}: {cause}") from None
     if "url" not in values:
         raise InputError("it has no url")
-    if "latitude" in values or "longitude" in values:
-        values["latitude"], values["longitude"] = parse_point(values.get("latitude", ""), values.get("longitude", ""))
+    if ("latitude" in values) != ("longitude" in values):
+        raise InputError("it has only one of latitude and longitude")
+    if "latitude" in values:
+        values["latitude"], values["longitude"] = parse_point(values["latitude"], values["longitude"])
     line = StoryLine(values, tuple(record))
     if "title" not in values and not line.exported:
         raise InputError("it has no title")
@@ -106,7 +108,7 @@ def _id(value: object) -> str | None:
 
 
 def _number(value: Any) -> float:
-    if not math.isfinite(number := float(str(value).replace(",", "."))):
+    if not math.isfinite(number := float(str(value).replace(",", ".").replace("−", "-"))):
         raise ValueError
     return number
 

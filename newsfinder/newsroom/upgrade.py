@@ -34,7 +34,7 @@ def catch_up(
         return 0
     taxonomy = Taxonomy(tags.every(store))
     started = last_said = last_pause = time.monotonic()
-    while left > 0:
+    while left > 0 and store.writable:
         done = _step(store, taxonomy, since)
         left, now = left - done if done else 0, time.monotonic()
         if seconds is not None and now - started >= seconds:
