@@ -13,15 +13,14 @@ from newsfinder.store import Store, counters, edits, feeds, publishers, sites, s
 from newsfinder.urls import typed_url
 
 
-def follow_feeds(store: Store, publisher: Publisher | None) -> None:
-    """After an editor has changed a publisher's feeds: see rules.acceptance.screening."""
+def follow_feeds(store: Store, publisher: Publisher | None) -> bool:
+    """After an editor has changed a publisher's feeds: see rules.acceptance.screening. True if that changes."""
     if not publisher:
-        return
+        return False
     before = publishers.screening(store, publisher)
     after = screening([feed.own_policy for feed in feeds.every(store, publisher)], before)
-    if after != before:
-        publishers.screen(store, publisher, after)
-        reconsider(store, waiting(store, station_keys=[publisher.key]))
+    publishers.screen(store, publisher, after)
+    return after != before
 
 
 class FeedManager:
@@ -63,7 +62,6 @@ class FeedManager:
         station = station_for(store, home)
         if not adding and is_removed(store, station):
             raise InputError(why_left_out(station))
-        stations.restore(store, station.key)
         return publisher_of(store, station, clock.now())
 
     def _have_read(self, owner: Publisher) -> None:
@@ -71,6 +69,7 @@ class FeedManager:
         from newsfinder.stations.editing import retry
 
         store = self._store
+        stations.restore(store, owner.key)
         if not edits.of_station(store, owner.key).crawler:
             is_station = owner.place or stations.points_of(store, owner.key)
             edits.edit_station(store, owner.key, crawler="local" if is_station else "rss")
@@ -84,7 +83,7 @@ class FeedManager:
         with store.write():
             known = self.find(url)
             publisher = publisher or (known.publisher_slug if known else None)
-            owner = lookup.publisher(store, publisher) if publisher else self._publisher_for(url, adding=True)
+            owner = lookup.publisher(store, publisher) if publisher else self._publisher_for(url, adding=not known)
             feed = feeds.ensure(store, url, owner, clock.now(), name)
             feeds.update(store, feed, publisher=owner.id, name=" ".join((name or "").split()) or feed.name)
             for source in self._sources(url):
@@ -110,7 +109,8 @@ class FeedManager:
                 feeds.ensure(store, url, self._publisher_for(url), clock.now())
             found = self.get(feed)
             feeds.update(store, found, policy=Policy.named(policy) if policy else None)
-            follow_feeds(store, self._owner(found))
+            if (owner := self._owner(found)) and follow_feeds(store, owner):
+                reconsider(store, waiting(store, station_keys=[owner.key]))
             reconsider(store, waiting(store, feed_url=found.url))
             counters.changed(store)
 

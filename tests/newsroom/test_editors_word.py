@@ -120,6 +120,23 @@ def test_the_publishers_own_policy_ends_the_screening(town, room):
     assert (town.entry(by_sitemap).status, town.receipt.status) == ("accepted", "refused")
 
 
+def test_removing_a_screened_feed_publishes_nothing(town, room):
+    room.feeds.add(FEED, policy="SUGGEST")
+    for feed in (FEED, None):
+        town.publish(feed=feed)
+    room.feeds.remove(FEED)
+    assert len(room.stories.inbox()) == 2
+
+
+def test_renaming_its_feed_does_not_bring_a_removed_publisher_back_but_adding_one_does(town, room, store):
+    town.publish(feed=FEED)
+    room.publishers.remove("sound-post")
+    with pytest.raises(InputError, match="an editor removed"):
+        room.feeds.add(FEED, name="Another name")
+    added = room.feeds.add("sound.test/sports/feed")
+    assert (room.feeds.get(FEED).publisher_slug, polled(store)) == (added.publisher_slug, [("sound.test", "rss")])
+
+
 def test_screening_one_feed_of_two_leaves_the_rest(town, room):
     town.publish(feed=FEED)
     room.feeds.add("sound.test/letters/feed", policy="SUGGEST")

@@ -12,7 +12,7 @@ from tests.web import browsing, town
 from tests.web.browsing import in_thread
 
 pytestmark = [
-    pytest.mark.skipif(not browsing.CHROMIUM, reason="there is no chromium on PATH"),
+    browsing.NEEDS_CHROMIUM,
     pytest.mark.parametrize("width", [1280, 360]),
 ]
 

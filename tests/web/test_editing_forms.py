@@ -33,7 +33,7 @@ def test_a_removed_publisher_leaves_the_map_and_health(editor, reader):
 
 def test_screening_a_feed_says_how_far_it_reaches(editor):
     assert "is held back too" in press(editor, "/-/edit/feeds/millpond-post", "Set", policy="SUGGEST")
-    assert "In force: suggest" in editor.text("/-/edit/publishers/millpond-post")
+    assert "has this policy from its feeds" in editor.text("/-/edit/publishers/millpond-post")
     said = press(editor, "/-/edit/add", "Add the feed", url="bugle.example/letters", policy="SUGGEST")
     assert "in other ways is still accepted" in said
 
