@@ -65,7 +65,8 @@ class Command(BaseCommand):
     def execute(self, opts: argparse.Namespace) -> int | None:
         from newsfinder.store import Store, announcements
 
-        with Store() as store:
+        reading = opts.action in (None, "list") or getattr(opts, "dry_run", False)
+        with Store(reading=reading, missing_ok=True) as store:
             if opts.action == "add":
                 _add(store, opts)
                 return None
@@ -74,7 +75,7 @@ class Command(BaseCommand):
             if not chosen:
                 say("There are no announcements yet: `newsfinder announce add --help` says how to add one.")
             elif opts.action == "send":
-                return max([_send(store, one, dry_run=opts.dry_run) for one in chosen])
+                return _send(store, chosen, dry_run=opts.dry_run)
             elif opts.action == "test":
                 _test(store, chosen[0])
             elif opts.action == "remove":
@@ -151,17 +152,24 @@ def _test(store: "Store", one: "Announcement") -> None:
         _show(article)
 
 
-def _send(store: "Store", one: "Announcement", *, dry_run: bool) -> int:
+def _send(store: "Store", chosen: list["Announcement"], *, dry_run: bool) -> int:
     from newsfinder.publish import announce
     from newsfinder.store import announcements
+
+    if dry_run:
+        return max([_report(store, one, 0, None, dry_run=True) for one in chosen])
+    for one in chosen:
+        announcements.retry_now(store, one)
+    results = zip(chosen, announce.send_all(store, chosen, clock.now()), strict=True)
+    return max([_report(store, one, *result, dry_run=False) for one, result in results])
+
+
+def _report(store: "Store", one: "Announcement", posted: int, error: str | None, *, dry_run: bool) -> int:
+    from newsfinder.publish import announce
 
     if one.paused:
         say(f"{one.name}: paused.")
         return 0
-    posted, error = 0, None
-    if not dry_run:
-        announcements.retry_now(store, one)
-        posted, error = announce.send(store, one, clock.now())
     left = announce.waiting(store, one, clock.now())
     if error:
         say(f"{one.name}: {error}. {posted} posted, and {len(left)} wait for the next try.")

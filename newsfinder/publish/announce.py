@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from threading import Event
 
@@ -78,15 +79,37 @@ def waiting(store: Store, announcement: Announcement, now: datetime) -> list[Art
     return [article for _, article in sorted(found, key=lambda pair: pair[0])]
 
 
-def announce_due(store: Store, now: datetime, *, stop: Event | None = None) -> int:
-    """Posts what waits, as far as each rate limit allows. A failure is logged, and tried again by a later call."""
-    posted = 0
-    for announcement in announcements.every(store):
-        count, error = send(store, announcement, now, stop=stop)
-        posted += count
+def announce_due(store: Store, now: datetime, *, stop: Event | None = None, name: str | None = None) -> int:
+    """Posts what waits, as far as each rate limit allows. A failure is logged, and tried again by a later call.
+
+    With `name`, only that announcement is seen to.
+    """
+    chosen = [one for one in announcements.every(store) if name in (None, one.name)]
+    results = send_all(store, chosen, now, stop=stop)
+    for announcement, (_, error) in zip(chosen, results, strict=True):
         if error:
             logger.warning("Announcement %s: %s. It will be tried again.", announcement.name, error)
-    return posted
+    return sum(posted for posted, _ in results)
+
+
+def send_all(
+    store: Store, chosen: Sequence[Announcement], now: datetime, *, stop: Event | None = None
+) -> list[tuple[int, str | None]]:
+    """As `send`, each in a thread of its own, so that a slow service holds up no other."""
+    if len(chosen) < 2:
+        return [send(store, announcement, now, stop=stop) for announcement in chosen]
+    stop = stop or Event()
+
+    def send_one(announcement: Announcement) -> tuple[int, str | None]:
+        with Store(store.path) as own:
+            return send(own, announcement, now, stop=stop)
+
+    with ThreadPoolExecutor(len(chosen)) as pool:
+        try:
+            return list(pool.map(send_one, chosen))
+        except KeyboardInterrupt:
+            stop.set()
+            raise
 
 
 def send(

@@ -151,6 +151,16 @@ def test_senders_side_by_side_share_the_stories_and_the_limit(store, receive, mo
     assert len(set(mock.titles())) == len(mock.posts) == 15
 
 
+def test_a_slow_target_holds_up_no_other(store, receive, mock):
+    heard = threading.Event()
+    announce.add(store, "a slow one", mock.hook, {"q": "ferry"}, NOW)
+    announce.add(store, "quick", mock.hook, {"q": "bus"}, NOW)
+    receive("Ferry is late", now=NOW)
+    receive("Bus is late", now=NOW)
+    mock.refuses = lambda post: heard.set() if "Bus" in post["title"] else None if heard.wait(15) else 504
+    assert announce.announce_due(store, NOW) == 2
+
+
 def test_an_outage_is_waited_out_and_shows_no_token(store, receive, mock, log):
     announce.add(store, "all", mock.hook, {}, NOW)
     receive("Story", now=NOW)
