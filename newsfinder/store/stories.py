@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 
 from newsfinder.geo.distance import miles_between
@@ -73,6 +73,13 @@ def get(store: Store, id: str) -> Article | None:
 def text(store: Store, id: str) -> str | None:
     row = store.row("SELECT text FROM stories JOIN story_texts USING (seq) WHERE id = ?", [id])
     return str(row[0]) if row else None
+
+
+def events_of(store: Store, ids: Iterable[str]) -> dict[str, str]:
+    """The event of each of these stories that is not removed."""
+    sql = f"""SELECT s.id, {events.EVENT} FROM json_each(?) wanted CROSS JOIN stories s ON s.id = wanted.value
+              WHERE {removals.NOT_REMOVED}"""
+    return {row[0]: row[1] for row in store.rows(sql, [json.dumps(list(ids))])}
 
 
 def stored_since(store: Store, station_key: str, since: datetime) -> list[Article]:

@@ -1,5 +1,6 @@
 """`newsfinder near` and `find`."""
 
+import json
 import subprocess
 import sys
 import threading
@@ -41,6 +42,22 @@ def test_the_first_lines_show_while_a_slow_station_is_being_read(website, tmp_pa
         assert story.title in near.stdout.readline()
         released.set()
         assert late.title in near.stdout.read()
+
+
+def test_near_gives_one_entry_for_an_event_by_tag_and_as_json(website, cli, tmp_path):
+    one, other = website().with_feed(), website().with_feed()
+    first = one.publish(title="School board picks a superintendent")
+    second = other.publish(title="School district has a new superintendent")
+    one.publish(title="Ferry returns to the island")
+    stations_file(tmp_path / "stations.csv", one, other)
+    assert "Ferry returns" in cli(*NEAR).stdout
+    with newsfinder.Newsroom() as room:
+        room.events.join(one.origin + first.path, other.origin + second.path, user="ana")
+    listed = cli(*NEAR, "--tag", "Schools").stdout.splitlines()
+    assert (len(listed), " · also on Station " in listed[1]) == (3, True)
+    [line] = map(json.loads, cli(*NEAR, "--tag", "schools", "--json", "--refresh").stdout.splitlines())
+    assert {line["title"], line["also_on"][0]["title"]} == {first.title, second.title}
+    assert "did you mean schools?" in cli(*NEAR, "--tag", "shcools").stderr
 
 
 def test_find_can_be_called_twice_and_left_early(website, tmp_path):

@@ -1,40 +1,60 @@
 """The list that `near` prints: the best of what has come so far at once, and the rest when the slow stations are in."""
 
+import sys
 from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from datetime import timedelta
 
 from newsfinder import clock
 from newsfinder.commands.shared.base import for_terminal
 from newsfinder.commands.shared.progress import Tally
 from newsfinder.crawl.report import Report
+from newsfinder.geo.places import Place
 from newsfinder.items import Article
 from newsfinder.newsroom.rules import ranking
 from newsfinder.newsroom.rules.ranking import Headline
+from newsfinder.publish.event_lines import event_fields
+from newsfinder.publish.formats import JsonLinesWriter
 from newsfinder.publish.shares import share_counts
+from newsfinder.store import Store, stories
 
-# After so many seconds from the first story, the list is filled up to this share of its length.
-WAVES = ((0.2, 0.1), (4.0, 0.4), (10.0, 0.75))
+# After so many seconds from the first story, the list is filled up to this share of its length, with news of this
+# reach. A printed line cannot be moved, so what is further away waits for the slow stations.
+WAVES = ((0.2, 0.1, ("town",)), (4.0, 0.4, ("town",)), (10.0, 0.75, ("town", "nearby")))
+NAMED_STATIONS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class ListOptions:
+    top: int
+    limit: int | None = None  # stories of one station
+    tags: Collection[str] = ()
+    as_json: bool = False
 
 
 class Headlines(Tally):
-    def __init__(self, stations: int, top: int, limit: int | None) -> None:
+    def __init__(self, store: Store, stations: int, centre: Place | None, options: ListOptions) -> None:
         super().__init__(stations)
-        self.top, self.limit, self.printed = top, limit, 0
-        self.articles: list[Article] = []
-        self._shown: set[str] = set()
-        self._waves_planned = False
+        self.store, self.centre, self.options, self.printed = store, centre, options, 0
+        self.articles: dict[str, Article] = {}  # by id
+        self._counts = Counter[str | None]()
+        self._shown: set[str | None] = set()
+        self._waves_planned = options.as_json  # a program wants the final order
+        self._has_more = False
 
-    def add_stored(self, articles: list[Article]) -> None:
-        counts = Counter[str | None]()
+    def add(self, articles: Iterable[Article]) -> None:
+        limit = self.options.limit
         for article in articles:
-            counts[article.station_url] += 1
-            if not self.limit or counts[article.station_url] <= self.limit:
-                self.articles.append(article)
+            known, full = article.id in self.articles, limit and self._counts[article.station_url] >= limit
+            if (known or not full) and set(article.tags).issuperset(self.options.tags):
+                self._counts[article.station_url] += not known
+                self.articles[article.id or ""] = article
 
     def story(self, item: object) -> None:
         super().story(item)
         if isinstance(item, Article):
-            self.articles.append(item)
+            self.add([item])
             self._plan_waves()
 
     def station(self, report: Report) -> None:
@@ -47,28 +67,41 @@ class Headlines(Tally):
             import asyncio
 
             self._waves_planned = True
-            for seconds, share in WAVES:
-                asyncio.get_running_loop().call_later(seconds, self._wave, round(self.top * share) or 1)
+            for seconds, share, reaches in WAVES:
+                length = round(self.options.top * share) or 1
+                asyncio.get_running_loop().call_later(seconds, self._wave, length, reaches)
 
-    def _wave(self, length: int) -> None:
+    def _wave(self, length: int, reaches: Collection[str]) -> None:
         try:
-            self.print_up_to(length)
+            self.print_up_to(length, reaches=reaches)
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             import signal
 
             signal.raise_signal(signal.SIGTERM)
 
-    def print_up_to(self, length: int, *, token: str | None = None) -> None:
-        now = clock.now()
-        groups = ranking.group(self.articles)
-        unseen = (each for each in groups if self._shown.isdisjoint(ranking.marks(each.article)))
-        waiting = ranking.ranked(unseen, now)
+    def _unshown(self) -> list[Headline]:
+        """Since a story came, its event may have been joined with another, or the story found to be removed."""
+        events = stories.events_of(self.store, self.articles)
+        self.articles = {id: article for id, article in self.articles.items() if id in events}
+        for id, article in self.articles.items():
+            article.event = events[id]
+        point = (self.centre.latitude, self.centre.longitude) if self.centre else None
+        groups = ranking.group(self.articles.values(), point)
+        return [each for each in groups if self._shown.isdisjoint(article.id for article in each.articles)]
+
+    def print_up_to(self, length: int, *, reaches: Collection[str] = ranking.REACHES, token: str | None = None) -> None:
+        now, room = clock.now(), max(length - self.printed, 0)
+        waiting = ranking.ranked((each for each in self._unshown() if each.reach in reaches), now)
         if token:
             waiting = ranking.ranked(waiting, now, share_counts([each.article.url for each in waiting], token))
-        for headline in waiting[: max(length - self.printed, 0)]:
-            self._shown.update(ranking.marks(headline.article))
+        self._has_more = len(waiting) > room
+        for headline in waiting[:room]:
+            self._shown.update(article.id for article in headline.articles)
             self.printed += 1
-            print(_lines(self.printed, headline), flush=True)
+            if self.options.as_json:
+                JsonLinesWriter(sys.stdout.buffer).write(headline.article.line() | event_fields(headline))
+            else:
+                print(_lines(self.printed, headline), flush=True)
 
     def closing_line(self) -> str:
         failed = [report for report in self.reports if report.failed]
@@ -78,18 +111,20 @@ class Headlines(Tally):
             trouble = f" {len(failed)} could not be read; `newsfinder stations health` says why." if failed else ""
         if not self.articles:
             return f"No stories. Try more --days, a wider --radius or fewer filters.{trouble}"
-        stations = len({article.station_url for article in self.articles})
-        more = " --top shows more." if self.printed == self.top < len(self.articles) else ""
-        return f"{len(self.articles):,} stories from {stations} station{'s' * (stations > 1)}.{trouble}{more}"
+        stations = len({article.station_url for article in self.articles.values()})
+        more = " --top shows more." if self._has_more else ""
+        count = "1 story" if len(self.articles) == 1 else f"{len(self.articles):,} stories"
+        return f"{count} from {stations} station{'s' * (stations > 1)}.{trouble}{more}"
 
 
 def _lines(number: int, headline: Headline) -> str:
-    article, others = headline.article, len(headline.stations) - 1
+    article, others = headline.article, [other.station or "" for other in headline.others]
     facts = [_age(article), article.station or ""]
     if article.distance_miles is not None:
         facts.append(f"{article.distance_miles:.0f} mi")
     if others:
-        facts.append(f"also on {others} other station{'s' * (others > 1)}")
+        unnamed = f" and {len(others) - NAMED_STATIONS} more" if len(others) > NAMED_STATIONS else ""
+        facts.append(f"also on {', '.join(others[:NAMED_STATIONS])}{unnamed}")
     lines = (f"{number:>3}. {article.title}", f"     {' · '.join(facts)}", f"     {article.url}")
     return "\n".join(map(for_terminal, lines))
 
