@@ -10,7 +10,7 @@ from newsfinder.geo.distance import miles_between
 from newsfinder.geo.gazetteer import Area as Area
 from newsfinder.geo.names import COUNTRY_NAMES, STATES, slug, town_key
 
-_COUNTRY_CODES = {town_key(name): code for code, names in COUNTRY_NAMES.items() for name in names.split("|")}
+COUNTRY_CODES = {town_key(name): code for code, names in COUNTRY_NAMES.items() for name in names.split("|")}
 _LAST_FORMER_COUNTY = "09015"  # Connecticut's planning regions have the codes after it
 
 
@@ -24,11 +24,8 @@ def state(code: str) -> Area | None:
 
 def country(name: str) -> Area | None:
     """By its name or its other names."""
-    return country_with_key(town_key(name))
-
-
-def country_with_key(key: str) -> Area | None:
-    if code := _COUNTRY_CODES.get(key):
+    key = town_key(name)
+    if code := COUNTRY_CODES.get(key):
         return gazetteer.by_code(code)
     return next((area for area in gazetteer.with_key(key) if area.kind == "country"), None)
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from math import floor
 from pathlib import Path
+from sys import intern
 from typing import Any, NamedTuple
 
 from newsfinder.geo.distance import bounding_box, miles_between
@@ -86,11 +87,11 @@ def _parse(line: bytes) -> Area:
     _, name, form, state, county, country, lat, lon, zone, size, people, standing, city, former, bounds = (
         line.decode().split("\t")
     )
-    numbers = int(size or 0), int(people or 0), int(standing)
-    box = tuple(map(float, bounds.split()))
+    box = tuple(map(float, bounds.split())) if bounds else ()
     return Area(
-        name, state, float(lat), float(lon), zone, *numbers, form, county or None, country or "US", city, former, box
-    )
+        name, state, float(lat), float(lon), intern(zone), int(size or 0), int(people or 0), int(standing), form,
+        county or None, country or "US", city, former, box,
+    )  # fmt: skip
 
 
 def _starting(prefix: str) -> list[bytes]:
@@ -105,14 +106,8 @@ def with_key(key: str) -> tuple[Area, ...]:
     return tuple(sorted(found, key=lambda area: (-area.population, area.standing, -area.size, area.state)))
 
 
-def has_key(key: str) -> bool:
-    return begins_a_name(f"{key}\t")
-
-
-def begins_a_name(key: str) -> bool:
-    lines, start = _lines(), key.encode()
-    at = bisect_left(lines, start)
-    return at < len(lines) and lines[at].startswith(start)
+def keys() -> set[str]:
+    return {line[: line.index(b"\t")].decode() for line in _lines()}
 
 
 @cache

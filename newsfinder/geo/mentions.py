@@ -3,26 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from newsfinder.geo import areas, gazetteer, lexicon
 from newsfinder.geo import name_words as w
 from newsfinder.geo.areas import Area
-from newsfinder.geo.names import COUNTRY_NAMES, STATES, state_code, town_key
+from newsfinder.geo.name_spans import POSSESSIVE, Span, name_spans
+from newsfinder.geo.names import STATES, state_code, town_key
 
-_LONGEST_NAME = 5  # words
-_LONGEST_RUN = 300  # characters
-
-_WORD = r"(?:(?:[A-Z]\.){2,3}|(?:Ste?|Mt|Ft|STE?|MT|FT|[A-Z])\.|(?:d['’]|ʻ)?[A-ZÀ-Þ]\w*(?:[ʻ‘'’](?![sS]\b)\w+)*)"
-_JOINT = r"(?:['’][sS])?[ \xa0](?:(?:of|de|del|la|du|on|upon|and) )?|-(?:(?:on|upon|by|the)-){0,2}"
-_RUN = re.compile(rf"(?=[A-ZÀ-Þʻ])(?<![\w@#]){_WORD}(?:(?:{_JOINT}){_WORD})*(?:['’][sS]\b)?")
-_TOKEN = re.compile(r"[^ \xa0-]+")
-_POSSESSIVE = ("'s", "’s", "'S", "’S")
 _NEXT_WORD = re.compile(r"[ \xa0-]([^\W\d_]+)")
-_WORD_BEFORE = re.compile(r"(\w+)(\.?)[ \xa0-]\Z")
 _REGION = re.compile(r"\.?(,[ \xa0]?| \(| )((?:[A-Z][A-Za-z]*\.?[ ]?){1,3})")
 _AGE = re.compile(r", \d\d?,")
 _SEAT = re.compile(r"\b[DRI] ?[-–] ?\Z")  # "Sen. Lee, D-Kent"
@@ -31,19 +22,17 @@ _GOVERNED = re.compile(
     r"(?:east|west)? of \Z|\d, (?:both |all )?of \Z"
 )
 _COUNTY_WORD = re.compile(r" (?:county\b|parish\b|Co\b(?!-))")
-_COUNTY_NAME = r"(?:St\. )?[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?"
-_COUNTY_LIST = re.compile(rf"(?:{_COUNTY_NAME}(?:,? (?:and|or|&) |, |/))+{_COUNTY_NAME} \Z")
+_COUNTY_NAME = re.compile(r"(?:St\. )?[A-Z][\w'’-]{1,20}(?: [A-Z][\w'’-]{1,20})?")
+_NAMES = rf"((?:{_COUNTY_NAME.pattern}(?:,? (?:and|or|to|&) |, |/))+{_COUNTY_NAME.pattern})"
+_COUNTY_LIST = re.compile(rf"\b{_NAMES} \Z")
+_COUNTY_LIST_AFTER = re.compile(rf"(?:\W{{2,4}}|,? (?:of|including|such as|like|are|were) ){_NAMES}")
 _COUNTIES = re.compile(r"(?:[Cc]ounties|[Pp]arishes|[Tt]ownships)\b")
 _LISTED = re.compile(r",? (?:and|or|&) |, |/|-")
 
-_COUNTRY_KEYS = {town_key(name) for names in COUNTRY_NAMES.values() for name in names.split("|")}
-_OWN_KEYS = _COUNTRY_KEYS | w.SHORT_NAMES.keys() | {"washingtondc", "washingtonstate", "newyorkstate"}
-_OWN_KEYS |= {town_key(name) for name in w.ONLY_WITH_A_STATE if " " in name}
-_OWN_BEGINNINGS = {key[:end] for key in _OWN_KEYS for end in range(1, len(key) + 1)}
 _STATE_NAMES = {names.partition("|")[0].lower() for names in STATES.values()}
 
 
-class Cue(Enum):
+class Cue(StrEnum):
     """What stands around a name."""
 
     PERSON = "person"  # "Kent Johnson", "Mayor Kent", "Kent said"
@@ -70,51 +59,6 @@ class Mention:
     qualifies: bool = False  # it is the state or the country that follows another name
 
 
-class _Name(NamedTuple):
-    start: int
-    end: int
-    key: str
-    shorter: str
-    before: str  # the words next to it in its run of capitalised words
-    after: str
-
-
-def _is_name(key: str) -> bool:
-    return key in _OWN_KEYS or gazetteer.has_key(key) or gazetteer.has_key(f"{key}twp")
-
-
-@lru_cache(maxsize=8192)
-def _names_in(run: str) -> tuple[_Name, ...]:
-    """The longest names of places in a run of capitalised words."""
-    tokens = list(_TOKEN.finditer(run))
-    found, at = [], 0
-    while at < len(tokens):
-        start, longest = tokens[at].start(), None
-        for last in range(at, min(at + _LONGEST_NAME, len(tokens)) if not tokens[at][0].islower() else at):
-            end = tokens[last].end()
-            key = town_key(run[start:end])
-            if run.endswith(_POSSESSIVE, 0, end) and _is_name(key[:-1]):
-                longest = last, end - 2, key[:-1]
-            elif _is_name(key) and not tokens[last][0].islower():
-                longest = last, end, key
-            if last > at and not (key in _OWN_BEGINNINGS or gazetteer.begins_a_name(key)):
-                break
-        if longest:
-            last, end, key = longest
-            shorter = ""
-            if last > at and tokens[at][0].lower() in w.PARTS:
-                shorter = town_key(run[tokens[at + 1].start() : end])
-            elif last > at and tokens[last][0].lower() in w.CIVIC:
-                shorter = town_key(run[start : tokens[last - 1].end()])
-            before = tokens[at - 1][0] if at else ""
-            after = tokens[last + 1][0] if last + 1 < len(tokens) and end == tokens[last].end() else ""
-            before, after = (word if not word.islower() else "" for word in (before, after))
-            found.append(_Name(start, end, key, shorter, "" if before.endswith(_POSSESSIVE) else before, after))
-            at = last
-        at += 1
-    return tuple(found)
-
-
 @lru_cache(maxsize=1024)
 def _region(words: str, after_comma: bool) -> tuple[Area, int] | None:
     """The state or the country that these words begin with, and the length of its name."""
@@ -132,57 +76,69 @@ def _region(words: str, after_comma: bool) -> tuple[Area, int] | None:
     return None
 
 
-def _is_personal(word: str) -> bool:
-    return lexicon.is_first_name(word) or not lexicon.is_ordinary(word)
+def _word_before(text: str, start: int) -> str:
+    """In the same sentence, and as it is written."""
+    if text[start - 1 : start] not in (" ", "\xa0", "-"):
+        return ""
+    word = text[max(0, start - 17) : start - 1].rpartition(" ")[2].rpartition("\n")[2].lstrip("(“‘\"'")
+    return word[:-1] if word[-1:] == "." and len(word) <= 5 and word[:-1].lower() in w.TITLES else word
 
 
-def _cue(text: str, start: int, end: int, found: _Name, in_title_case: bool) -> Cue:
-    name = text[start:end]
+def _cue(text: str, start: int, end: int, span: Span, in_title_case: bool) -> Cue:
+    if span.key.endswith(("county", "parish", "twp")):
+        return Cue.CIVIC
+    name, written_before = text[start:end], _word_before(text, start)
     following = _NEXT_WORD.match(text, end)
-    after = following[1].lower() if following else ""
-    preceding = _WORD_BEFORE.search(text, max(0, start - 16), start)
-    before = preceding[1].lower() if preceding else ""
-    if preceding and preceding[2] and not (len(before) <= 4 and before in w.TITLES) and not found.before:
-        before = ""  # it ends the sentence before
-    if found.key.endswith(("county", "parish", "twp")):
-        return Cue.CIVIC
-    if found.after and after in w.STREETS_AND_FEATURES and not (in_title_case and before in w.PREPOSITIONS):
+    before, after = written_before.lower(), following[1].lower() if following else ""
+    is_a_title = start > 0 and text[start - 1] in "“‘\"'" and text[end : end + 2].lstrip(",")[:1] in tuple("”’\"'")
+    if (is_a_title and not text.startswith(POSSESSIVE, end)) or _is_a_thing(span, before, after, in_title_case):
         return Cue.THING
-    if after in ("street", "avenue", "streets", "avenues", "river") or (found.before and before in w.FEATURES_BEFORE):
-        return Cue.THING
-    if found.after and after in w.BRANDS:
-        return Cue.THING
-    one_word = " " not in name
-    titled = before in w.TITLES and preceding is not None and not preceding[1].islower()
-    if found.before and before not in w.PARTS and before not in w.PREPOSITIONS and one_word:
-        unknown = not lexicon.is_ordinary(before) and not found.before.isupper() and not found.after
-        initial = len(found.before) == 2 and found.before[1] == "." and before not in "nsew"
-        if initial or (lexicon.is_first_name(before) and not (after in w.CIVIC and found.after)):
-            return Cue.PERSON
-        if unknown and text[start - 1] != "-" and not in_title_case and after not in w.CIVIC:
-            return Cue.PERSON
-    if titled and after not in w.CIVIC:
+    one_word, civic = " " not in name, after in w.CIVIC
+    if before in w.TITLES and not written_before.islower() and not civic:
         return Cue.PERSON
-    if after in w.CIVIC or _GOVERNED.search(text, max(0, start - 20), start):
+    if one_word and span.before and _ends_a_persons_name(span, civic, in_title_case or text[start - 1] == "-"):
+        return Cue.PERSON
+    if civic or (before == "of" and _GOVERNED.search(text, max(0, start - 20), start)):
         return Cue.CIVIC
-    if found.after and after not in w.TITLES and after not in w.PREPOSITIONS and text[end] != "-":
+    if span.after and after not in w.TITLES and after not in w.PREPOSITIONS and text[end] != "-":
         surname = lexicon.is_surname(after) or not lexicon.is_ordinary(after.removesuffix("s"))
         if one_word and surname and lexicon.is_first_name(name):
             return Cue.PERSON
         if not in_title_case:
             return Cue.LONGER_NAME
-    if before in w.PREPOSITIONS or (before in w.PARTS and not found.before):
+    if before in w.PREPOSITIONS or (before in w.PARTS and not span.before):
         figurative = in_title_case and (
             lexicon.is_ordinary(name) or name.lower() in w.ALSO_ORDINARY
         )  # Work In Progress
-        return Cue.WEAK if figurative or text.startswith(_POSSESSIVE, end) else Cue.PREPOSITION
-    if before in ("d", "r", "i") and _SEAT.search(text, max(0, start - 5), start):
+        return Cue.WEAK if figurative or text.startswith(POSSESSIVE, end) else Cue.PREPOSITION
+    if len(before) == 1 and _SEAT.search(text, max(0, start - 5), start):
         return Cue.SEAT
     if before in w.WEAK_PREPOSITIONS or before in w.PARTS:
         return Cue.WEAK
     if one_word and (after in w.SPEECH or (before == "said" and not after) or _AGE.match(text, end)):
         return Cue.PERSON
-    return Cue.LONGER_NAME if found.before and before not in ("the", "a") and not in_title_case else Cue.NONE
+    if one_word and before[-1:] in ("”", '"') and before[:-1].isalpha() and written_before[0].isupper():
+        return Cue.PERSON  # after a nickname
+    return Cue.LONGER_NAME if span.before and before not in ("the", "a") and not in_title_case else Cue.NONE
+
+
+def _is_a_thing(span: Span, before: str, after: str, in_title_case: bool) -> bool:
+    if after == "style" or (span.before and before in w.FEATURES_BEFORE):
+        return True
+    if not span.after:
+        return after in ("avenue", "avenues", "river") or (after == "streets" and before == "and")
+    return after in w.BRANDS or (after in w.STREETS_AND_FEATURES and not (in_title_case and before in w.PREPOSITIONS))
+
+
+def _ends_a_persons_name(span: Span, civic: bool, capitals_say_nothing: bool) -> bool:
+    before = span.before.lower()
+    if before in w.PARTS or before in w.PREPOSITIONS or len(before) == 1:
+        return False
+    if len(before) == 2 and before[1] == ".":
+        return before[0] not in "nsew"
+    if lexicon.is_first_name(before):  # "John Adams Middle School", but "Will Kent Police Act?"
+        return not (civic and span.after and (capitals_say_nothing or lexicon.is_ordinary(before)))
+    return not (lexicon.is_ordinary(before) or span.before.isupper() or span.after or civic or capitals_say_nothing)
 
 
 def _in_title_case(line: str) -> bool:
@@ -191,15 +147,15 @@ def _in_title_case(line: str) -> bool:
 
 
 def _listed_counties(text: str) -> Iterator[Mention]:
-    """As in "Lehigh and Northampton counties"."""
-    for plural in _COUNTIES.finditer(text):
-        if listed := _COUNTY_LIST.search(text, max(0, plural.start() - 300), plural.start()):
-            form = {"c": "county", "p": "parish", "t": "twp"}[plural[0][0].lower()]
-            for name in re.finditer(_COUNTY_NAME, listed[0]):
+    """As in "Lehigh and Northampton counties", and in "three counties: Douglas, Lancaster and Sarpy"."""
+    for plural in _COUNTIES.finditer(text) if any(word in text for word in ("ounties", "arishes", "ownships")) else ():
+        form = {"c": "county", "p": "parish", "t": "twp"}[plural[0][0].lower()]
+        listed = _COUNTY_LIST.search(text, max(0, plural.start() - 300), plural.start())
+        if listed := listed or _COUNTY_LIST_AFTER.match(text, plural.end(), plural.end() + 300):
+            for name in _COUNTY_NAME.finditer(text, *listed.span(1)):
                 keys = (town_key(part) + form for part in (name[0], name[0].rpartition(" ")[2]))
-                if key := next(filter(gazetteer.has_key, keys), None):
-                    start = listed.start() + name.start()
-                    yield Mention(f"{name[0]} {form}", key, start, start + len(name[0]), Cue.CIVIC)
+                if key := next(filter(gazetteer.with_key, keys), None):
+                    yield Mention(f"{name[0]} {form}", key, *name.span(), Cue.CIVIC)
 
 
 def find_mentions(text: str) -> list[Mention]:
@@ -210,21 +166,24 @@ def find_mentions(text: str) -> list[Mention]:
     taken = {at for county in counties for at in range(county.start, county.end)}
     found: list[Mention] = []
     qualifier_end = 0
-    for run in _RUN.finditer(text):
-        for name in _names_in(run[0][:_LONGEST_RUN]):
-            start, end = run.start() + name.start, run.start() + name.end
-            if start < qualifier_end or start in taken:
-                continue
-            if (word := _COUNTY_WORD.match(text, end)) and gazetteer.has_key(
-                key := name.key + ("parish" if "parish" in word[0] else "county")
-            ):
-                name, end = name._replace(key=key, after=""), word.end()
-            cue = _cue(text, start, end, name, start < title_case_until)
-            mention = Mention(text[start:end], name.key, start, end, cue, shorter=name.shorter)
+    for start, end, span in name_spans(text):
+        if start < qualifier_end or start in taken:
+            continue
+        if word := _COUNTY_WORD.match(text, end):
+            key = span.key + ("parish" if "parish" in word[0] else "county")
+            if gazetteer.with_key(key):
+                span, end = span._replace(key=key, after=""), word.end()
+        name = text[start:end]
+        needs_a_state = name.lower() in w.ONLY_WITH_A_STATE
+        if needs_a_state and text[end : end + 1] != ",":
+            continue
+        mention = Mention(name, span.key, start, end, _cue(text, start, end, span, start < title_case_until))
+        mention.shorter = span.shorter
+        if qualifier := _qualifier(text, mention):
+            mention.within, qualifier_end = qualifier.within, qualifier.end
+            found += mention, qualifier
+        elif not needs_a_state:
             found.append(mention)
-            if qualifier := _qualifier(text, mention):
-                mention.within, qualifier_end = qualifier.within, qualifier.end
-                found.append(qualifier)
     _mark_lists(text, found)
     return sorted(found + counties, key=lambda mention: mention.start) if counties else found
 
@@ -236,12 +195,14 @@ def _qualifier(text: str, mention: Mention) -> Mention | None:
         return None
     area, length = region
     end = following.start(2) + length
-    if gazetteer.begins_a_name(town_key(following[2])) and length < len(following[2].rstrip(". ")):
+    if length < len(rest := following[2].rstrip(". ")) and gazetteer.with_key(town_key(rest)):
         return None  # "Joplin, Kansas City"
+    if "," not in following[1] and lexicon.is_ordinary(mention.name) and following[2][1].islower():
+        return None  # "Rural Missouri"
     namesakes = [
         found for key in (mention.key, f"{mention.key}twp", mention.shorter) for found in gazetteer.with_key(key)
     ]
-    if mention.key in _COUNTRY_KEYS or any(found.kind in ("state", "country") for found in namesakes):
+    if mention.key in areas.COUNTRY_CODES or any(found.kind in ("state", "country") for found in namesakes):
         if _LISTED.match(text, end) and text[end + 1 : end + 3].strip().istitle() and following[2][length - 1] != ".":
             return None  # "Nevada, Missouri, Ohio"
         if not any(found.kind == "town" and _lies_in(found, area) for found in namesakes):

@@ -7,21 +7,21 @@ def word_set(words: str) -> frozenset[str]:
 
 # Towns bear these names, but a story means one only with its state.
 ONLY_WITH_A_STATE = word_set("""
-    january february march april may june july august september october november december christmas easter
-    monday tuesday wednesday thursday friday saturday sunday english french spanish german american indian christian
+    january february march april may june july august september october november december christmas easter monday
+    tuesday wednesday thursday friday saturday sunday english french spanish german american indian christian
     white_house wall_street capitol_hill capitol pentagon congress senate federal republican republican_city democrat
     new_england midwest mideast middle_east west_coast east_coast gulf atlantic africa asia europe arctic earth mars
-    north south east west northeast northwest southeast southwest central northern southern eastern western
-    city town village county state university college downtown uptown main_street city_hall state_farm state_police
-    amazon google apple disney trump biden obama harvard yale god santa santa_claus veterans army navy coast_guard
-    the a an in on at of to by for and but or so as is it he she we they his her this that there here what why how who
-    north_america south_america latin_america central_america gulf_of_mexico gulf_of_america
+    north south east west northeast northwest southeast southwest central northern southern eastern western city town
+    village county state university college downtown uptown main_street city_hall state_farm state_police amazon google
+    apple disney trump biden obama harvard yale god santa santa_claus veterans army navy coast_guard the a an in on at
+    of to by for and but or so as is it he she we they his her this that there here what why how who north_america arab
+    hoosier broadway old_town south_america latin_america central_america gulf_of_mexico gulf_of_america
 """)
 # Ordinary words and brands that a small dictionary lacks.
 ALSO_ORDINARY = word_set("""
     bonanza cavalier converse eureka mariner media pacific roundup startup vantage vista ford chevrolet toyota honda
     dodge lexus tesla nike staples sparks summers winters high_point middle_river social_circle early_branch
-    good_hope new_hope new_home old_town town_center city_center medical_center university_center
+    chinatown good_hope new_hope new_home old_town town_center city_center medical_center university_center
 """)
 LABELS = word_set("""
     advance alert analysis breaking correction editorial live media opinion photos review update updated video watch
@@ -58,7 +58,8 @@ CIVIC = word_set("""
     municipal man men woman women teen teens teenager boy girl couple family mother father mom dad native resident
     residents voters neighborhood neighborhoods community library officials leaders business businesses apartment
     apartments restaurant shooting crash homicide chamber planning zoning housing parks airport hospital church students
-    teacher home homes house store bar officer officers suburb suburbs metro
+    teacher home homes house store bar officer officers suburb suburbs metro football basketball baseball softball
+    volleyball soccer
 """)
 SPEECH = word_set("said says told added explained wrote asked noted testified recalled pleaded scored died jr sr")
 PREPOSITIONS = word_set("in near outside around throughout across en")
@@ -67,8 +68,24 @@ WEAK_PREPOSITIONS = word_set("of from to at into through toward towards between 
 SHORT_NAMES = {
     "nyc": "newyork", "newyorkcity": "newyork", "philly": "philadelphia", "vegas": "lasvegas", "kiev": "kyiv",
     "thebronx": "bronx", "okc": "oklahomacity", "stl": "stlouis", "kc": "kansascity", "la": "losangeles",
-    "dc": "washingtondc", "districtofcolumbia": "washingtondc",
+    "dc": "washingtondc", "districtofcolumbia": "washingtondc", "phila": "philadelphia",
+    "ny": "newyorkstate", "nj": "newjersey", "nc": "northcarolina", "sc": "southcarolina", "nd": "northdakota",
+    "sd": "southdakota", "nh": "newhampshire", "nm": "newmexico", "ri": "rhodeisland", "tx": "texas", "mo": "missouri",
+    "wv": "westvirginia", "wva": "westvirginia", "wa": "washingtonstate", "az": "arizona", "ky": "kentucky",
+    "tn": "tennessee", "fl": "florida", "wi": "wisconsin", "mn": "minnesota", "calif": "california", "fla": "florida",
+    "okla": "oklahoma", "tenn": "tennessee", "mich": "michigan", "minn": "minnesota", "ariz": "arizona",
 }  # fmt: skip
+SHORT_NAMES |= dict(pair.split(":") for pair in """
+    alabamians:alabama alaskans:alaska arizonans:arizona arkansans:arkansas californians:california coloradans:colorado
+    delawareans:delaware floridians:florida georgians:georgia idahoans:idaho illinoisans:illinois hoosiers:indiana
+    iowans:iowa kansans:kansas kentuckians:kentucky louisianans:louisiana mainers:maine marylanders:maryland
+    michiganders:michigan minnesotans:minnesota mississippians:mississippi missourians:missouri montanans:montana
+    nebraskans:nebraska nevadans:nevada newjerseyans:newjersey newmexicans:newmexico northcarolinians:northcarolina
+    northdakotans:northdakota ohioans:ohio oklahomans:oklahoma oregonians:oregon pennsylvanians:pennsylvania
+    rhodeislanders:rhodeisland southcarolinians:southcarolina southdakotans:southdakota tennesseans:tennessee
+    texans:texas utahns:utah vermonters:vermont virginians:virginia washingtonians:washington
+    westvirginians:westvirginia wisconsinites:wisconsin wyomingites:wyoming
+""".split())  # fmt: skip
 
 NATIONALITIES = {
     name: code

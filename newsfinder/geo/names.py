@@ -34,7 +34,7 @@ _SHORT = {
     "saint": "st", "sainte": "st", "ste": "st", "fort": "ft", "mount": "mt", "mountain": "mtn", "point": "pt",
     "heights": "hts", "junction": "jct", "springs": "spgs", "township": "twp", "centre": "center",
 }  # fmt: skip
-_COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
+COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 
 
 def words(text: str) -> list[str]:
@@ -46,9 +46,11 @@ def words(text: str) -> list[str]:
 
 def town_key(name: str) -> str:
     """The same for "St. Mary's", "Saint Marys" and "ST MARYS", and for "La Grange" and "LaGrange"."""
+    if name.isascii() and name.isalpha():
+        return _SHORT.get(name := name.lower(), name)
     parts = words(name)
     if len(parts) > 1:
-        parts[0] = _COMPASS.get(parts[0], parts[0])
+        parts[0] = COMPASS.get(parts[0], parts[0])
     return "".join(_SHORT.get(part, part) for part in parts)
 
 

@@ -24,6 +24,7 @@ TEXT_CHARS = 20_000  # read for places
 _HEADLINE_CHARS = 400
 _SUMMARY_CHARS = 1_000
 _MOST_IN_FOCUS = 4
+_PASSING_WEIGHT = 2  # that of a name that is in no headline and is said about once
 _TOWN_MILES = 15  # a point takes the name of a town this close
 _TOWN_AFFAIRS = re.compile(r"(?:the )?(?:city|town|village|borough)(?!ship)|council|aldermen|selectmen|mayor|downtown")
 
@@ -46,7 +47,7 @@ def locate(article: Article, home: Place | None) -> Geography:
     named = {place.area: place for place in reading.places}
     focus = {
         area: _why(named[area], reading, headline_end) if area in named else _why_unnamed(area, evidence)
-        for area in _focus(scope, evidence, reading, home_area, headline_end)
+        for area in _focus(scope, evidence, reading, None if by_agency else home_area, headline_end)
     }
     vote = _coordinates(article, home)
     if vote and (area := area_of(vote.place)):
@@ -92,7 +93,9 @@ def _focus(scope: str | None, evidence: Evidence, reading: Reading, home: Area |
     found: list[Area | None] = []
     if scope == "local":
         leading = _leading(evidence.locality, evidence, headlined)
-        found = [dateline, *leading] if leading else [_own_area(evidence, home)]
+        in_passing = not leading or (evidence.is_far and not dateline and weights[leading[0]] < _PASSING_WEIGHT)
+        own = _own_area(evidence, home) if in_passing else None
+        found = [own] if own else [dateline, *leading]
     elif scope == "state":
         found = [areas.state(evidence.state or "")]
         found += [town for town in evidence.locality if town in headlined]
@@ -155,7 +158,7 @@ def _times(count: int) -> str:
 
 def _why_unnamed(area: Area, evidence: Evidence) -> str:
     if area.kind in ("town", "county"):
-        return "it tells of local affairs, names no town, and its station is there"
+        return "it tells of local affairs, names no town near by, and its station is there"
     if area.kind == "state" and not any(other.state == area.state for other in evidence.weights):
         return "it tells of state affairs, and its station is there"
     return "the places and the affairs that it names are there"

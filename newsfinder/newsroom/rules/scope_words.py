@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress, count
 
 from newsfinder.geo.name_words import NATIONALITIES, word_set
 
@@ -18,6 +19,7 @@ _PHRASES = {
         school_district high_school elementary_school middle_school the_city the_county the_town the_township
         the_borough city's county's town's ordinance commissioners supervisors neighborhood homecoming main_street
     """,
+    ("local", 0.3): "local police",
     ("state", 1.0): """
         statewide legislature state_senate state_house state_lawmakers state_budget state_capitol general_assembly
         statehouse gubernatorial legislative_session state_legislators state_officials state_assembly senate_district
@@ -43,46 +45,51 @@ _PHRASES = {
     ("international", 0.4): """
         Europe European Africa African Asia worldwide global parliament ministry embassy world_health Olympics world_cup
     """,
+    ("none", 0.4): "Review movie movies album novel sequel skillet oven",
     ("none", 1.0): """
         recipe recipes tablespoon tablespoons teaspoon teaspoons preheat horoscope horoscopes crossword sudoku
     """,
 }  # fmt: skip
 _WEIGHTS = {phrase: meaning for meaning, phrases in _PHRASES.items() for phrase in word_set(phrases)}
 _WEIGHTS |= {name.title() + end: ("international", 0.4) for name in NATIONALITIES for end in ("", "s")}
-_FIRST_WORDS = {phrase.split()[0] for phrase in _WEIGHTS if " " in phrase}
-_OPENERS = {spelling for phrase in _WEIGHTS for word in phrase.split()[:1] for spelling in (word, word.capitalize())}
-_NOT_LETTERS = str.maketrans(dict.fromkeys(',;:!?"“”‘()[]—–-/|', " ") | {".": "", "’": "'"})
+# Each phrase's last word as a text may have it, so that most words cost one look-up.
+_LAST_WORDS = {
+    written.replace("'", apostrophe) + ending: written
+    for phrase in _WEIGHTS
+    for word in phrase.split()[-1:]
+    for written in (word, word[0].upper() + word[1:])
+    for apostrophe in "'’"
+    for ending in ("", ".", ",", ":", ",”", ".”", *(("’s", "'s") if written[0].isupper() else ()))
+} | {"U.N.": "UN"}
+_NO_NATION = word_set("restaurant restaurants food cuisine grill festival fries bread american shepherd class club")
 
-PERSONAL = word_set("I I'm I've my me you your you're yourself You Your My we our us We")
+PERSONAL = word_set("I I'm I’m I've I’ve my me you your you're you’re yourself You Your My we our us We")
 _QUOTED = re.compile(r'“[^”\n]*”?|"[^"\n]*"?')
 
 # The sections of a site, in an address or among a story's categories.
 SECTIONS = {
     "local": word_set("local local-news localnews community"),
     "state": word_set("state state-news statewide statehouse legislature"),
-    "national": word_set("national nation national-news us us-news nation-world national-politics"),
+    # Many sites file all agency copy under "world".
+    "national": word_set("national nation national-news us us-news nation-world national-politics world world-news"),
     "international": word_set("world world-news international"),
 }
 
 
 def telling_phrases(text: str) -> Iterator[tuple[str, str, float]]:
     """Each phrase of the text that speaks for a scope, with that scope and its weight."""
-    words = text.translate(_NOT_LETTERS).split()
-    words = [word[:-2] if word.endswith("'s") and word[0].isupper() else word for word in words]
-    skip = -1
-    for at, word in enumerate(words):
-        if word in _OPENERS and at != skip:
-            lower = word.lower()
-            pair = f"{lower} {words[at + 1].lower()}" if lower in _FIRST_WORDS and at + 1 < len(words) else ""
-            if pair in _WEIGHTS and lower != "the":
-                skip = at + 1
-            for phrase in (pair, word, lower):
-                if meaning := _WEIGHTS.get(phrase):
-                    yield phrase, *meaning
-                    break
+    words = ["", *text.split(), ""]
+    for at in compress(count(), map(_LAST_WORDS.__contains__, words)):
+        word, following = _LAST_WORDS[words[at]], words[at + 1].lower().rstrip(".,")
+        if word.lower() in NATIONALITIES and following in _NO_NATION:
+            continue
+        for phrase in (f"{words[at - 1]} {word}".lower(), word, word.lower()):
+            if meaning := _WEIGHTS.get(phrase):
+                yield phrase, *meaning
+                break
 
 
 def personal_share(text: str) -> float:
     """How much of the text, outside its quotations, is "I" and "you", as in advice and essays."""
-    words = _QUOTED.sub(" ", text).replace("’", "'").split()
+    words = _QUOTED.sub(" ", text).split()
     return sum(map(PERSONAL.__contains__, words)) / (len(words) + 30)
