@@ -15,6 +15,7 @@ from newsfinder.geo.names import STATES, state_code, town_key
 
 _NEXT_WORD = re.compile(r"[ \xa0-]([^\W\d_]+)")
 _REGION = re.compile(r"\.?(,[ \xa0]?| \(| )((?:[A-Z][A-Za-z]*\.?[ ]?){1,3})")
+_INSTITUTION = re.compile(r"(?i) (?:elementary|middle|high\b|school(?! (?:district|board))\b|library|hospital|church)")
 _AGE = re.compile(r", \d\d?,")
 _SEAT = re.compile(r"\b[DRI] ?[-–] ?\Z")  # "Sen. Lee, D-Kent"
 _GOVERNED = re.compile(
@@ -39,6 +40,7 @@ class Cue(StrEnum):
     THING = "thing"  # "Kent Street", "Kent Tribune"
     LONGER_NAME = "longer name"  # "Kent Cycles"
     NONE = "none"
+    INSTITUTION = "institution"  # "Kent Elementary", which may be named for anything
     WEAK = "weak"  # "from Kent"
     LISTED = "listed"  # "Renton and Kent"
     PREPOSITION = "preposition"  # "in Kent"
@@ -98,10 +100,14 @@ def _cue(text: str, start: int, end: int, span: Span, in_title_case: bool) -> Cu
         return Cue.PERSON
     if one_word and span.before and _ends_a_persons_name(span, civic, in_title_case or text[start - 1] == "-"):
         return Cue.PERSON
+    if span.after and _INSTITUTION.match(text, end):
+        return Cue.INSTITUTION
     if civic or (before == "of" and _GOVERNED.search(text, max(0, start - 20), start)):
-        return Cue.CIVIC
+        return Cue.PREPOSITION if before in w.PREPOSITIONS else Cue.CIVIC
     if span.after and after not in w.TITLES and after not in w.PREPOSITIONS and text[end] != "-":
-        surname = lexicon.is_surname(after) or not lexicon.is_ordinary(after.removesuffix("s"))
+        surname = lexicon.is_surname(after) or not (
+            lexicon.is_ordinary(after.removesuffix("s")) or span.after.isupper()
+        )
         if one_word and surname and lexicon.is_first_name(name):
             return Cue.PERSON
         if not in_title_case:

@@ -16,7 +16,7 @@ _LONGEST_RUN = 300  # characters
 
 # What follows a word's capital: "U.S.", "St.", an initial, or "O'Fallon".
 _REST = r"(?:\.(?:[A-Z]\.){0,2}|(?<=[SMF])[tT][eE]?\.|\w*(?:[ʻ‘'’](?![sS]\b)\w+)*)"
-_JOINT = r"(?:['’][sS])?[ \xa0](?:(?:of|de|del|la|du|on|upon|and) |d['’]|ʻ)?|-(?:(?:on|upon|by|the)-){0,2}"
+_JOINT = r"(?:['’][sS])?[ \xa0](?:(?:of|de|del|la|du|on|upon|and|or) |d['’]|ʻ)?|-(?:(?:on|upon|by|the)-){0,2}"
 _RUN = re.compile(rf"[A-ZÀ-Þʻ](?<![\w@#].){_REST}(?:(?:{_JOINT})[A-ZÀ-Þ]{_REST})*(?:['’][sS]\b)?")
 _SPACE = re.compile("[ \xa0-]")
 

@@ -23,6 +23,7 @@ ALSO_ORDINARY = word_set("""
     dodge lexus tesla nike staples sparks summers winters high_point middle_river social_circle early_branch
     chinatown good_hope new_hope new_home old_town town_center city_center medical_center university_center
 """)
+DOUBTFUL_COUNTRIES = ("Jordan", "Chad", "Turkey")
 LABELS = word_set("""
     advance alert analysis breaking correction editorial live media opinion photos review update updated video watch
     weather welcome

@@ -38,6 +38,15 @@ def test_a_saved_file_is_taken_at_its_own_address(cli):
     assert report["fields"]["published"] == "2026-03-04T09:30:00-07:00"
 
 
+def test_it_says_what_the_story_is_about_and_why(cli):
+    Path("saved.html").write_text(STORY.replace("<p>The council", "<p>KENT, Wash. — Unlike Tacoma, the council"))
+    shown = cli("explain", "saved.html").stdout
+    assert 'It is about Kent, WA: its dateline is "KENT, Wash.".' in shown
+    assert "It also names Washington; Tacoma, WA." in shown
+    about = json.loads(cli("explain", "saved.html", "--json").stdout)["about"]
+    assert (about["scope"], about["places"][0]["county"]) == ("local", "53033")
+
+
 def test_a_sites_own_rules_are_used_on_its_subdomains_too(cli):
     rules = {"url": "bugle.test/news", "pass_heuristics_condition": "og_type", "ignore_regex": ".*/a$"}
     Path("input_data.hjson").write_text(json.dumps([rules | {"end_date": "2020-01-01"}]))

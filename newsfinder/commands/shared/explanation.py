@@ -12,11 +12,13 @@ from newsfinder import clock
 from newsfinder.config import SiteIndex, SiteRules
 from newsfinder.extract.article import read_article
 from newsfinder.extract.page import Page
+from newsfinder.geo.places import Place
 from newsfinder.heuristics.evidence import weigh
 from newsfinder.heuristics.page import BUILT_IN, Context
 from newsfinder.heuristics.url_rank import rank_parts, rank_url
 from newsfinder.heuristics.verdict import HeuristicRules, judge, measure
-from newsfinder.items import Station
+from newsfinder.items import Article, Station
+from newsfinder.newsroom.rules.geotagging import locate
 
 # The fields that come from the page; the others come from the crawl and the store.
 _FIELDS = (
@@ -49,7 +51,16 @@ def explain(page: Page, station: Station, sites: SiteIndex, config: Path) -> dic
         "followed": rules.follows(page.url),
         "passes_date_filter": rules.dates.keeps(article.published, day_only=article.date_precision == "day"),
         "fields": {name: line[name] for name in _FIELDS},
+        "about": _about(article, station),
     }
+
+
+def _about(article: Article, station: Station) -> dict[str, Any]:
+    home = None
+    if station.latitude is not None and station.longitude is not None:
+        home = Place(", ".join(filter(None, (station.city, station.state))), station.latitude, station.longitude)
+    found = locate(article, home)
+    return {"places": found.places, "scope": found.scope, "reasons": found.reasons, "station_at": home and home.name}
 
 
 def _rules(url: str, sites: SiteIndex) -> SiteRules:
@@ -104,8 +115,22 @@ def render(report: dict[str, Any]) -> str:
         lines.append("A link to it is not followed: it matches ignore_regex or ignore_file_extensions.")
     if not report["passes_date_filter"]:
         lines.append("The date filter drops it.")
+    lines += ["", *_places(report["about"])]
     lines += ["", "Fields:", *(f"  {name:<15}{_shown(value)}" for name, value in report["fields"].items())]
     return "\n".join(lines)
+
+
+def _places(about: dict[str, Any]) -> list[str]:
+    seen_from = f"its station is in {about['station_at']}" if about["station_at"] else "its station's town is not known"
+    others = [
+        f"{place['name']}, {place['state'] or place['country']}"
+        if place["kind"] in ("town", "county")
+        else place["name"]
+        for place in about["places"]
+        if not place["focus"]
+    ]
+    sentences = [*about["reasons"], *([f"It also names {'; '.join(others)}."] if others else [])]
+    return [f"Places ({_shown(seen_from)}):", *(f"  {_shown(sentence)}" for sentence in sentences)]
 
 
 def _points(parts: dict[str, float]) -> list[str]:
