@@ -1,6 +1,7 @@
 import argparse
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from newsfinder.items import STATION_KINDS
 if TYPE_CHECKING:
     from newsfinder.geo.places import Place
     from newsfinder.items import Station
+    from newsfinder.stations.choice import Choice
     from newsfinder.store import Store
 
 _PLACE = 'a town ("Missoula, MT"), a ZIP code or an address'
@@ -35,7 +37,8 @@ class Command(BaseCommand):
         def action(name: str, summary: str) -> argparse.ArgumentParser:
             return actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
-        near = action("near", "list the stations around a place, nearest first")
+        near = action("near", "list the stations that cover a place, nearest first, and why each does")
+        near.add_argument("--reach", action="store_true", help="with --radius: add the stations that reach the place")
         add = action("add", "add a station, or change one; what you leave out stays as it is")
         add.add_argument("url", metavar="URL", help="its front page; on a shared site, with its own path")
         _add_place_options(add, "where it is")
@@ -66,7 +69,7 @@ class Command(BaseCommand):
         health.add_argument("--problems", action="store_true", help="leave out stations that are ok or new")
         health.epilog = "With no place or file, it shows every station that has been visited, and your own."
         for regional in (near, discover, health):
-            regional.add_argument("words", nargs="*", metavar="PLACE", help=_PLACE)
+            regional.add_argument("words", nargs="*", metavar="PLACE", help=f"{_PLACE}; or a county or a state")
             _add_region_options(regional, kinds="news")
             regional.add_argument("--stations", type=Path, metavar="FILE", help="a stations CSV, not the directory")
         for shows in (near, health):
@@ -109,7 +112,9 @@ def _add_place_options(parser: argparse.ArgumentParser, purpose: str) -> None:
 
 def _add_region_options(parser: argparse.ArgumentParser, *, kinds: str) -> None:
     _add_place_options(parser, "the centre")
-    parser.add_argument("--radius", metavar="MILES", help="such as 30 or 50km (default: 30)")
+    parser.add_argument(
+        "--radius", metavar="MILES", help="such as 30 or 50km (default: 30, or a whole county or state)"
+    )
     parser.add_argument(
         "--station-kinds",
         "--station_kinds",
@@ -129,19 +134,28 @@ def _centre(store: "Store", opts: argparse.Namespace) -> "Place | None":
     return find_centre(store, opts.place, opts.lat, opts.lon) if _has_centre(opts) else None
 
 
-def _region(store: "Store", opts: argparse.Namespace, *, download: bool = True) -> list["Station"]:
+def _choose(
+    store: "Store", opts: argparse.Namespace, *, by_reach: bool = False, download: bool = True
+) -> tuple[list["Choice"], Callable[[list["Choice"]], None]]:
+    """The stations, and a function that says how many of them are where."""
     from newsfinder.geo.distance import parse_radius
+    from newsfinder.stations.choice import choose_stations, summary
     from newsfinder.stations.identity import parse_station_kinds
-    from newsfinder.stations.select import select_stations
 
-    miles, kinds = parse_radius(opts.radius or 30), parse_station_kinds(opts.station_kinds)
+    miles, kinds = parse_radius(opts.radius) if opts.radius else None, parse_station_kinds(opts.station_kinds)
     centre = _centre(store, opts)
     if opts.radius and not centre:
         raise InputError("--radius needs a place, or --lat and --lon")
-    found = select_stations(store, centre, miles, kinds=kinds, file=opts.stations, report=say, download=download)
-    if centre:
-        say(f"{centre.name}: {_count(len(found), 'station')} within {miles:.4g} miles")
-    return found
+    choices = choose_stations(
+        store, centre, miles, by_reach=by_reach, kinds=kinds, file=opts.stations, report=say, download=download
+    )
+    return choices, lambda shown: say(summary(centre, miles, shown)) if centre else None
+
+
+def _region(store: "Store", opts: argparse.Namespace, *, download: bool = True) -> list["Station"]:
+    choices, say_count = _choose(store, opts, download=download)
+    say_count(choices)
+    return [choice.station for choice in choices]
 
 
 def _count(number: int, noun: str) -> str:
@@ -149,12 +163,14 @@ def _count(number: int, noun: str) -> str:
 
 
 def _near(store: "Store", opts: argparse.Namespace) -> None:
-    from newsfinder.commands.shared.station_lists import station_json, station_table
+    from newsfinder.commands.shared.station_lists import outlet_json, outlets_of, station_table
 
     if not _has_centre(opts):
         raise InputError('say where: newsfinder stations near "Missoula, MT", or --lat and --lon')
-    found = _region(store, opts)
-    print(*(map(station_json, found) if opts.json else station_table(found)), sep="\n")
+    choices, say_count = _choose(store, opts, by_reach=opts.reach or not opts.radius)
+    outlets = outlets_of(choices)
+    say_count([outlet.choice for outlet in outlets])
+    print(*(map(outlet_json, outlets) if opts.json else station_table(outlets)), sep="\n")
 
 
 def _look_for(store: "Store", urls: list[str]) -> None:

@@ -1,12 +1,12 @@
 """How each station is doing, and why a silent one is silent."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from newsfinder.crawl.decisions.state import SiteState, Source
 from newsfinder.items import Station
-from newsfinder.stations import layers
+from newsfinder.stations import layers, off_region
 from newsfinder.store import Store, sites, stations
 
 QUIET_AFTER = timedelta(days=14)
@@ -15,7 +15,7 @@ QUIET_AFTER = timedelta(days=14)
 @dataclass(frozen=True, slots=True)
 class Health:
     station: Station
-    state: str  # new, ok, failing, quiet, duplicate, dead, parked, refused or waiting
+    state: str  # new, ok, failing, quiet, off-region, duplicate, dead, parked, refused or waiting
     reason: str | None
     sources: list[Source]
     last_story_at: datetime | None
@@ -24,7 +24,18 @@ class Health:
 
 
 def health(store: Store, chosen: Iterable[Station], now: datetime) -> list[Health]:
-    return [assess(station, sites.load(store, station.key), now) for station in chosen]
+    reports = [assess(station, sites.load(store, station.key), now) for station in chosen]
+    strays = off_region.reasons(store, [report.station.key for report in reports])
+    return [_off_region(report, strays.get(report.station.key)) for report in reports]
+
+
+def _off_region(report: Health, reason: str | None) -> Health:
+    """That a site is down or refuses us is the later news."""
+    if not reason:
+        return report
+    state = "off-region" if report.state in ("new", "ok", "quiet", "failing") else report.state
+    others = None if report.state == "new" else report.reason
+    return replace(report, state=state, reason="; ".join(filter(None, (reason, others))))
 
 
 def visited_stations(store: Store) -> list[Station]:

@@ -1,8 +1,11 @@
 """When two addresses are one outlet, and the kinds of outlet."""
 
 import re
+from collections.abc import Iterable
+from typing import Protocol, TypeVar
 
 from newsfinder.errors import InputError, did_you_mean
+from newsfinder.geo.names import words
 from newsfinder.items import NEWS_STATION_KINDS, STATION_KINDS
 from newsfinder.urls import site_key
 
@@ -16,11 +19,38 @@ _KIND_NAMES = {kind: kind for kind in STATION_KINDS} | {
     "daily": "newspaper", "weekly": "newspaper", "online": "digital", "web": "digital", "blog": "digital",
     "magazine": "newspaper", "website": "digital", "newsletter": "digital", "student": "college",
 }  # fmt: skip
+_NOT_OF_THE_NAME = frozenset({"the", "newspaper", "online"})
+
+
+class _Named(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def city(self) -> str | None: ...
+    @property
+    def state(self) -> str | None: ...
+
+
+_Entry = TypeVar("_Entry", bound=_Named)
 
 
 def outlet_key(url: str) -> str:
     """The same for example.com, example.com/news and example.com/index.html, but not for example.com/boston."""
     return _FRONT.sub("", site_key(url))
+
+
+def by_outlet(entries: Iterable[_Entry]) -> list[list[_Entry]]:
+    """Stations or publishers in groups, in the order of their first members: one name in one town is one outlet.
+
+    The lists keep an outlet's old domains beside its new one, and only a crawl can tell which of them publishes.
+    """
+    groups: dict[object, list[_Entry]] = {}
+    for entry in entries:
+        name = "".join(word for word in words(entry.name) if word not in _NOT_OF_THE_NAME)
+        groups.setdefault((name, entry.city, entry.state) if name and entry.city else entry.key, []).append(entry)
+    return list(groups.values())
 
 
 def parse_kind(text: str, *others: str) -> str:

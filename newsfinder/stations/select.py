@@ -50,19 +50,27 @@ def select_stations(
     """
     kinds = kinds or NEWS_STATION_KINDS
     if file:
-        points = as_edited(store, _read(file, report, need_place=centre is not None), report)
+        points = file_points(store, file, report, need_place=centre is not None)
         found = healed(store, _in_range(points, centre, radius, kinds))
         for station in found:
             fill_zone(station)
     else:
-        layers.load_shipped(store, report)
-        if download:
-            layers.load_public(store, report)
+        load_layers(store, report, download=download)
         found = listed(store, centre, radius, kinds)
         points = found or stations.every_point(store)
     if not found:
-        raise InputError(_none_in_range(points, centre, radius, kinds, f"station of {file}" if file else "station"))
+        raise InputError(none_in_range(points, centre, radius, kinds, f"station of {file}" if file else "station"))
     return found
+
+
+def file_points(store: Store, file: Path, report: Report, *, need_place: bool) -> list[Station]:
+    return as_edited(store, _read(file, report, need_place=need_place), report)
+
+
+def load_layers(store: Store, report: Report, *, download: bool) -> None:
+    layers.load_shipped(store, report)
+    if download:
+        layers.load_public(store, report)
 
 
 def before_download(
@@ -81,8 +89,13 @@ def listed(store: Store, centre: Place | None, radius: float, kinds: frozenset[s
         points = stations.points_in(store, bounding_box(centre.latitude, centre.longitude, radius))
     else:
         points = stations.every_point(store)
-    found = healed(store, _in_range(points, centre, radius, kinds))
-    if removed := stations.removed(store):  # a removed site does not come back by way of another entry's redirect
+    return present(store, _in_range(points, centre, radius, kinds))
+
+
+def present(store: Store, found: list[Station], *, file: Path | None = None) -> list[Station]:
+    """As `healed`. In the directory, a removed site does not come back by way of another entry's redirect."""
+    found = healed(store, found)
+    if not file and (removed := stations.removed(store)):
         moves = stations.moves(store)
         return [one for one in found if one.key not in moves or outlet_key(one.url) not in removed]
     return found
@@ -149,9 +162,14 @@ def _read(file: Path, report: Report, *, need_place: bool) -> list[Station]:
     return points
 
 
+def is_of_kinds(point: Station, kinds: frozenset[str]) -> bool:
+    """One of no stated kind counts as news."""
+    return point.kind in kinds if point.kind else kinds >= NEWS_STATION_KINDS
+
+
 def _in_range(points: Iterable[Station], centre: Place | None, radius: float, kinds: frozenset[str]) -> list[Station]:
-    """Each station once, at its nearest point. One of no stated kind counts as news."""
-    wanted = [point for point in points if (point.kind in kinds if point.kind else kinds >= NEWS_STATION_KINDS)]
+    """Each station once, at its nearest point."""
+    wanted = [point for point in points if is_of_kinds(point, kinds)]
     if centre:
         measured = [
             (miles_between(centre.latitude, centre.longitude, point.latitude, point.longitude), order, point)
@@ -168,11 +186,13 @@ def _in_range(points: Iterable[Station], centre: Place | None, radius: float, ki
     return list(nearest.values())
 
 
-def _none_in_range(points: list[Station], centre: Place | None, radius: float, kinds: frozenset[str], what: str) -> str:
+def none_in_range(
+    points: list[Station], centre: Place | None, radius: float | None, kinds: frozenset[str], what: str
+) -> str:
     anywhere = _in_range(points, centre, float("inf"), kinds)
     if not centre or not anywhere:
         return f"no {what} is of the kind {' or '.join(sorted(kinds))}; station_kinds=all takes every kind"
-    message = f"no {what} is within {radius:.4g} miles of {centre.name}"
+    message = f"no {what} {'is in or reaches' if radius is None else f'is within {radius:.4g} miles of'} {centre.name}"
     if not centre.city and (hint := slip(centre.latitude, centre.longitude)):
         return f"{message}; {hint}"
     first = anywhere[0]

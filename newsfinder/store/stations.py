@@ -1,6 +1,7 @@
 """The directory's three layers, and the stations that they make together."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
@@ -56,8 +57,15 @@ def every_point(store: Store, *, users_only: bool = False) -> list[Station]:
     return _points(store, _NOT_REMOVED + (f" AND point.layer = {Layer.USER}" if users_only else ""))
 
 
-def points_in(store: Store, box: tuple[float, float, float, float]) -> list[Station]:
-    return _points(store, f"{_NOT_REMOVED} AND point.latitude BETWEEN ? AND ? AND point.longitude BETWEEN ? AND ?", box)
+def points_in(
+    store: Store, box: tuple[float, float, float, float], *, or_state: str | None = None, or_keys: Sequence[str] = ()
+) -> list[Station]:
+    """Those in the box, and also those in that state or of those stations."""
+    inside = "point.latitude BETWEEN ? AND ? AND point.longitude BETWEEN ? AND ?"
+    if not (or_state or or_keys):
+        return _points(store, f"{_NOT_REMOVED} AND {inside}", box)
+    others = "point.state = ? OR point.key IN (SELECT value FROM json_each(?))"
+    return _points(store, f"{_NOT_REMOVED} AND ({inside} OR {others})", [*box, or_state, json.dumps(list(or_keys))])
 
 
 def points_of(store: Store, key: str) -> list[Station]:

@@ -5,19 +5,40 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from newsfinder.items import Station
+from newsfinder.stations.choice import Choice
 from newsfinder.stations.health import Health
+from newsfinder.stations.identity import by_outlet
+
+
+class Outlet(NamedTuple):
+    choice: Choice
+    other_urls: list[str]
+
+
+def outlets_of(choices: Sequence[Choice]) -> list[Outlet]:
+    by_key = {choice.station.key: choice for choice in choices}
+    groups = by_outlet(choice.station for choice in choices)
+    return [Outlet(by_key[first.key], [other.url for other in others]) for first, *others in groups]
 
 
 def town_of(station: Station) -> str:
     return ", ".join(filter(None, (station.city, station.state)))
 
 
-def station_table(found: Sequence[Station]) -> Iterator[str]:
-    rows = [(f"{s.distance_miles:5.1f}", s.name, s.kind or "", town_of(s), s.url) for s in found]
-    return _table(("MILES", "STATION", "KIND", "TOWN", "ADDRESS"), rows)
+def station_table(outlets: Sequence[Outlet]) -> Iterator[str]:
+    rows = []
+    for choice, other_urls in outlets:
+        station, why = choice.station, "; also at ".join([choice.reason, *filter(None, [", ".join(other_urls)])])
+        miles = "    -" if station.distance_miles is None else f"{station.distance_miles:5.1f}"
+        rows.append((miles, station.name, station.kind or "", town_of(station), station.url, why))
+    return _table(("MILES", "STATION", "KIND", "TOWN", "ADDRESS", "WHY"), rows)
+
+
+def outlet_json(outlet: Outlet) -> str:
+    return station_json(outlet.choice.station, reason=outlet.choice.reason, other_urls=outlet.other_urls)
 
 
 def health_table(reports: Sequence[Health]) -> Iterator[str]:
