@@ -14,6 +14,7 @@ import struct
 from collections import Counter, defaultdict
 from functools import cache
 from importlib.util import find_spec
+from itertools import accumulate
 from math import degrees, floor, sqrt
 from pathlib import Path
 from statistics import median
@@ -336,11 +337,11 @@ def write_gazetteer():
     rows = sorted(rows + [(line(f"#{code}", area), area) for code, area in coded if code], key=lambda row: row[0])
     g.TABLE.write_bytes(gzip.compress(b"".join(text + b"\n" for text, _ in rows), mtime=0))
     mapped = [
-        (floor(round(area.latitude, 4)), round(area.longitude, 4), number)
-        for number, (_, area) in enumerate(rows)
+        (floor(round(area.latitude, 4)), round(area.longitude, 4), offset)
+        for (_, area), offset in zip(rows, accumulate((len(text) + 1 for text, _ in rows), initial=0), strict=False)
         if area.kind == "town" and area.state and (area.form != g.ALIAS or area.standing == ACCEPTED)
     ]
-    g.POSITIONS.write_bytes(b"".join(struct.pack("<I", number) for *_, number in sorted(mapped)))
+    g.POSITIONS.write_bytes(b"".join(struct.pack("<I", offset) for *_, offset in sorted(mapped)))
     print(Counter(area.form for area in unique.values()), g.TABLE.stat().st_size, "bytes")
 
 

@@ -1,11 +1,12 @@
 """The table of towns, counties, states and countries that scripts/build_gazetteer.py writes.
 
-It has a line for each area, sorted by the `town_key` of its name. A second file lists the US towns' line numbers by
+It has a line for each area, sorted by the `town_key` of its name. A second file lists the US towns' offsets in it by
 whole degree of latitude and then by longitude. So a search by name or by position parses only the lines that it needs.
 """
 
-import gzip
+import re
 import struct
+import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -79,8 +80,23 @@ class Area(NamedTuple):
 
 
 @cache
-def _lines() -> list[bytes]:
-    return gzip.decompress(TABLE.read_bytes()).splitlines()
+def _table() -> bytes:
+    """Kept whole, because an object for each line would take half as much memory again."""
+    packed = TABLE.read_bytes()
+    return zlib.decompress(packed, wbits=31, bufsize=int.from_bytes(packed[-4:], "little") + 1)  # gzip ends in the size
+
+
+def _line_at(offset: int) -> bytes:
+    table = _table()
+    return table[offset : table.index(b"\n", offset)]
+
+
+@cache
+def _signposts() -> tuple[list[bytes], list[int]]:
+    """A line every kilobyte or so, to bisect, and their offsets with the table's end."""
+    table = _table()
+    offsets = [table.rfind(b"\n", 0, offset) + 1 for offset in range(0, len(table), 1024)]
+    return [table[offset : offset + 24] for offset in offsets], [*offsets, len(table)]
 
 
 def _parse(line: bytes) -> Area:
@@ -95,19 +111,22 @@ def _parse(line: bytes) -> Area:
 
 
 def _starting(prefix: str) -> list[bytes]:
-    lines, start = _lines(), prefix.encode()
+    (beginnings, offsets), start = _signposts(), prefix.encode()
+    first, last = bisect_left(beginnings, start[:24]), bisect_left(beginnings, start[:24] + b"\xff")
+    lines = _table()[offsets[max(first - 1, 0)] : offsets[last]].splitlines()
     return lines[bisect_left(lines, start) : bisect_left(lines, start + b"\xff")]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def with_key(key: str) -> tuple[Area, ...]:
     """The areas whose name has that `town_key`, largest first."""
     found = map(_parse, _starting(f"{key}\t"))
     return tuple(sorted(found, key=lambda area: (-area.population, area.standing, -area.size, area.state)))
 
 
-def keys() -> set[str]:
-    return {line[: line.index(b"\t")].decode() for line in _lines()}
+def keys() -> Iterator[str]:
+    """With repeats."""
+    return (found[1].decode() for found in re.finditer(rb"\n([^\t#]+)", _table()))
 
 
 @cache
@@ -123,8 +142,11 @@ def coded(prefix: str) -> list[Area]:
 
 def containing(cell: str) -> Iterator[Area]:
     """The areas that have that state, county or other value."""
-    wanted = f"\t{cell}\t".encode()
-    return (_parse(line) for line in _lines() if wanted in line and not line.startswith(b"#"))
+    table, wanted, at = _table(), f"\t{cell}\t".encode(), 0
+    while (at := table.find(wanted, at)) >= 0:
+        if not (line := _line_at(table.rfind(b"\n", 0, at) + 1)).startswith(b"#"):
+            yield _parse(line)
+        at = table.index(b"\n", at)
 
 
 @cache
@@ -134,10 +156,10 @@ def _positions() -> bytes:
 
 def towns_in_box(lat: float, lon: float, miles: float) -> Iterator[Area]:
     """The US towns in the box around that circle, without aliases."""
-    lines, numbers = _lines(), _positions()
+    numbers = _positions()
 
     def line(at: int) -> bytes:
-        return lines[int(struct.unpack_from("<I", numbers, 4 * at)[0])]
+        return _line_at(struct.unpack_from("<I", numbers, 4 * at)[0])
 
     def position(at: int) -> tuple[int, float]:
         cells = line(at).split(b"\t", 8)

@@ -32,8 +32,8 @@ class Span(NamedTuple):
 
 @cache
 def _keys() -> set[str]:
-    keys = gazetteer.keys()
-    keys |= {key[:-3] for key in keys if key.endswith("twp")}
+    keys = set(gazetteer.keys())
+    keys.update([key[:-3] for key in keys if key.endswith("twp")])
     keys |= {town_key(name) for names in COUNTRY_NAMES.values() for name in names.split("|")}
     keys |= {*w.SHORT_NAMES, *w.SHORT_NAMES.values(), *(town_key(name) for name in w.ONLY_WITH_A_STATE if " " in name)}
     return keys
@@ -44,7 +44,7 @@ def _word_key(word: str) -> str:
     return town_key(word)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _spans_of(run: str) -> tuple[Span, ...]:
     """The longest names in a run of capitalised words."""
     words, keys = _SPACE.split(run), _keys()

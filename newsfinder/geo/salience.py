@@ -33,7 +33,7 @@ def _people(area: Area) -> float:
     return _GUESSED_PEOPLE.get(area.form, 2000) * (1 if area.standing == gazetteer.INFORMAL else 4)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1536)
 def bearers(key: str) -> tuple[Bearer, ...]:
     """The places that a name may mean, those that have just that name first."""
     key = SHORT_NAMES.get(key, key)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 from newsfinder.geo import areas, towns
 from newsfinder.geo.about import scope_of
@@ -69,7 +68,7 @@ def _words_of(article: Article) -> str:
 
 
 def _sections(article: Article) -> set[str]:
-    folders = urlsplit(article.url).path.lower().replace("_", "-").split("/")[:-1]
+    folders = article.url.partition("?")[0].lower().replace("_", "-").split("/")[3:-1]
     return {*folders, *("-".join(words(name)) for name in article.categories[:20])}
 
 
