@@ -16,6 +16,7 @@ from newsfinder.geo.names import STATES, state_code, town_key
 _NEXT_WORD = re.compile(r"[ \xa0-]([^\W\d_]+)")
 _REGION = re.compile(r"\.?(,[ \xa0]?| \(| )((?:[A-Z][A-Za-z]*\.?[ ]?){1,3})")
 _INSTITUTION = re.compile(r"(?i) (?:elementary|middle|high\b|school(?! (?:district|board))\b|library|hospital|church)")
+_SAINTS = re.compile(r"['’]s [A-Z]")  # St. Joseph's Hospital
 _AGE = re.compile(r", \d\d?,")
 _SEAT = re.compile(r"\b[DRI] ?[-–] ?\Z")  # "Sen. Lee, D-Kent"
 _GOVERNED = re.compile(
@@ -94,6 +95,8 @@ def _cue(text: str, start: int, end: int, span: Span, in_title_case: bool) -> Cu
     before, after = written_before.lower(), following[1].lower() if following else ""
     is_a_title = start > 0 and text[start - 1] in "“‘\"'" and text[end : end + 2].lstrip(",")[:1] in tuple("”’\"'")
     if (is_a_title and not text.startswith(POSSESSIVE, end)) or _is_a_thing(span, before, after, in_title_case):
+        return Cue.THING
+    if name.startswith("St. ") and _SAINTS.match(text, end):
         return Cue.THING
     one_word, civic = " " not in name, after in w.CIVIC
     if before in w.TITLES and not written_before.islower() and not civic:

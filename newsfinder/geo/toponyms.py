@@ -26,6 +26,7 @@ _CUE_WEIGHTS = {
 }  # fmt: skip
 _SURE = 4.0  # a cue of this weight names the place even in a story with a person of that name
 _NEVER = 99.0  # the doubt of a name that needs its state
+_HOME_PEOPLE = 15_000  # the station's own town counts as at least this large
 _WELL_KNOWN = 250_000  # people
 
 _NATIONALITY = {code: name.title() for name, code in reversed(w.NATIONALITIES.items())}
@@ -185,6 +186,8 @@ class _Resolver:
         weight = max(map(_CUE_WEIGHTS.__getitem__, cues))
         doubt = min(_doubt(mention.name) for mention in mentions)
         candidates = bearers(first.key)
+        if self.home and first.name == self.home.name:  # in Houston, Missouri, "Houston" is not in Texas
+            candidates += ((self.home, _HOME_PEOPLE),)
         if Cue.SEAT in cues:
             candidates += tuple((area, people / 3) for area, people in bearers(f"{first.key}county"))
         if Cue.SEAT in cues or cues == {Cue.INSTITUTION}:

@@ -31,6 +31,13 @@ def in_focus(found):
             ["Missouri"],
         ),
         ("Governor vetoes a bill", "The state Senate may try again.", "state", ["Missouri"]),
+        ("Missouri Senate Republicans pick a leader", None, "state", ["Missouri"]),
+        (
+            "Storms close schools",
+            "Ohio, Texas and Maine had snow, as did half the nation.",
+            "national",
+            ["United States"],
+        ),
         ("Congress passes a budget", "WASHINGTON (AP) — The White House agreed.", "national", ["United States"]),
         ("Quake strikes Japan", "TOKYO (AP) — Trains stopped.", "international", ["Japan", "Tokyo"]),
         ("Pakistani dating show draws anger", None, "international", ["Pakistan"]),

@@ -46,7 +46,7 @@ def locate(article: Article, home: Place | None) -> Geography:
     named = {place.area: place for place in reading.places}
     focus = {
         area: _why(named[area], reading, headline_end) if area in named else _why_unnamed(area, evidence)
-        for area in _focus(scope, evidence, reading, None if by_agency else home_area, headline_end)
+        for area in _focus(scope, evidence, reading, None if by_agency else home_area)
     }
     vote = _coordinates(article, home)
     if vote and (area := area_of(vote.place)):
@@ -86,12 +86,11 @@ def _coordinates(article: Article, home: Place | None) -> PlaceVote | None:
     return PlaceVote(Place(article.place or (nearest.label if nearest else ""), *point), BY_COORDINATES)
 
 
-def _focus(scope: str | None, evidence: Evidence, reading: Reading, home: Area | None, headline_end: int) -> list[Area]:
-    weights, dateline = evidence.weights, reading.dateline_area
-    headlined = {place.area for place in reading.places if place.mentions[0].start < headline_end}
+def _focus(scope: str | None, evidence: Evidence, reading: Reading, home: Area | None) -> list[Area]:
+    weights, headlined, dateline = evidence.weights, evidence.headlined, reading.dateline_area
     found: list[Area | None] = []
     if scope == "local":
-        leading = _leading(evidence.locality, evidence, headlined)
+        leading = _leading(evidence.locality, evidence)
         in_passing = not leading or (evidence.is_far and not dateline and weights[leading[0]] < _PASSING_WEIGHT)
         own = _own_area(evidence, home) if in_passing else None
         found = [own] if own else [dateline, *leading]
@@ -102,19 +101,19 @@ def _focus(scope: str | None, evidence: Evidence, reading: Reading, home: Area |
         found = [areas.country("US")]
     elif scope == "international":
         abroad = sorted((area for area in weights if area.country != "US"), key=lambda area: -weights[area])
-        found = [*_leading(abroad, evidence, headlined)] or [_by_nationality(evidence)]
+        found = [*_leading(abroad, evidence)] or [_by_nationality(evidence)]
     # A capital's dateline says where the reporter sits.
     if dateline and dateline.state and scope != "international" and dateline.name != STATE_CAPITALS.get(dateline.state):
         found.insert(1, dateline)
     return list(dict.fromkeys(area for area in found if area))[:_MOST_IN_FOCUS]
 
 
-def _leading(ranked: list[Area], evidence: Evidence, headlined: set[Area]) -> list[Area]:
+def _leading(ranked: list[Area], evidence: Evidence) -> list[Area]:
     """The weightiest, and those that come close. A county's story is also about its weightiest town."""
     if not ranked:
         return []
     top, weights = ranked[0], evidence.weights
-    found = [area for area in ranked if weights[area] >= weights[top] * (0.5 if area in headlined else 0.85)]
+    found = [area for area in ranked if weights[area] >= weights[top] * (0.5 if area in evidence.headlined else 0.85)]
     inside = (area for area in ranked[1:] if areas.holds(top, area) and weights[area] >= weights[top] * 0.4)
     return [*found, *([town] if (town := next(inside, None)) else [])]
 

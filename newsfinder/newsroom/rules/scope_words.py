@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 
 from newsfinder.geo.name_words import NATIONALITIES, word_set
+from newsfinder.geo.names import STATES
 
 # Each phrase has one or two words. One with a capital letter counts only so; the others in any case.
 _PHRASES = {
@@ -27,8 +28,10 @@ _PHRASES = {
     """,
     ("state", 0.5): """
         Gov governor governor's state's the_state state_law state_rep state_sen state_senator state_representative
-        senate_bill house_bill legislators legislative state_agencies state_board state_championship
+        state_agency state_government state_auditor state_treasurer state_parks state_fair state_title DNR senate_bill
+        house_bill legislators legislative state_agencies state_board state_championship
     """,
+    ("state", 0.15): "state lawmakers",
     ("national", 1.0): """
         white_house Congress nationwide Americans Pentagon supreme_court Trump Biden Obama federal_reserve
         vice_president justice_department capitol_hill the_nation nation's federal_government presidential wall_street
@@ -36,8 +39,11 @@ _PHRASES = {
     ("national", 0.5): """
         federal president_donald president_joe Kamala Vance Republicans Democrats GOP Senate FDA CDC IRS FBI EPA NASA
         FAA FTC USDA Medicare social_security American nationally the_country country's NFL NBA MLB NHL NASCAR Emmy
-        Emmys Oscars Grammy Grammys justices tariffs recall recalled
+        Emmys SCOTUS DOJ DHS HHS FEMA TSA NOAA NCAA WNBA Billboard Nasdaq super_bowl drug_administration disease_control
+        homeland_security census_bureau inflation battleground swing_states other_states several_states Oscars Grammy
+        Grammys justices tariffs recall recalled
     """,
+    ("national", 0.2): "national states Republican Democratic Democrat administration military consumers",
     ("international", 1.0): """
         NATO UN united_nations Kremlin Putin Netanyahu Zelenskyy Zelensky Hamas Hezbollah Taliban Houthi Houthis EU
         european_union prime_minister foreign_minister foreign_ministry middle_east Mideast ceasefire Pope
@@ -52,6 +58,10 @@ _PHRASES = {
 }  # fmt: skip
 _WEIGHTS = {phrase: meaning for meaning, phrases in _PHRASES.items() for phrase in word_set(phrases)}
 _WEIGHTS |= {name.title() + end: ("international", 0.4) for name in NATIONALITIES for end in ("", "s")}
+# These are as often said of food, teams, lessons and forebears.
+_WEIGHTS |= dict.fromkeys(
+    word_set("Irish Dutch French Spanish German Italian Greek Polish Swiss"), ("international", 0.2)
+)
 # Each phrase's last word as a text may have it, so that most words cost one look-up.
 _LAST_WORDS = {
     written.replace("'", apostrophe) + ending: written
@@ -61,6 +71,8 @@ _LAST_WORDS = {
     for apostrophe in "'’"
     for ending in ("", ".", ",", ":", ",”", ".”", *(("’s", "'s") if written[0].isupper() else ()))
 } | {"U.N.": "UN"}
+_STATES_HAVE = word_set("Senate supreme_court Republicans Republican Democrats Democratic GOP")
+_STATE_WORDS = {"state", *(names.partition("|")[0].split()[-1] for names in STATES.values())}
 _NO_NATION = word_set("restaurant restaurants food cuisine grill festival fries bread american shepherd class club")
 
 PERSONAL = word_set("I I'm I’m I've I’ve my me you your you're you’re yourself You Your My we our us We")
@@ -85,7 +97,8 @@ def telling_phrases(text: str) -> Iterator[tuple[str, str, float]]:
             continue
         for phrase in (f"{words[at - 1]} {word}".lower(), word, word.lower()):
             if meaning := _WEIGHTS.get(phrase):
-                yield phrase, *meaning
+                earlier = words[max(0, at - 1 - phrase.count(" "))]
+                yield phrase, *(("state", 0.5) if phrase in _STATES_HAVE and earlier in _STATE_WORDS else meaning)
                 break
 
 
