@@ -9,7 +9,7 @@ _SEARCHED_CHARS = 1500  # bylines, captions and sharing buttons may come first
 _PLAIN_LINES = 3  # after these, only a name in capitals or with its state is a dateline
 
 _DATELINE = re.compile(
-    r"^[ \t]*(?:\([^()\n]{1,30}\)[ —–-]*|\()?(?P<name>[^\W\d_a-z][\w.'’ʻ/ -]{2,40}?)"
+    r"^[ \t]*(?:\([^()\n]{1,30}\)[ —–-]*|\()?(?P<name>[^\W\d_a-z](?:(?! [a-z]{4})[\w.'’ʻ/ -]){2,40}?)"
     r"(?:, ?(?P<region>[A-Z][A-Za-z. ]{1,24}?))?(?:,? [A-Z][a-z]{2,4}\.? \d\d?(?:, \d{4})?)?"
     r"(?: ?[(\[/](?P<source>[^()\n]{1,40})[)\]/])?"
     r"(?:\)?[ \xa0]*(?:[—–―•]|--|>>)| [-|] |(?<=[).A-Z]) ?-(?=[ A-Z](?![A-Z]{2}))|(?<=[A-Z)]): |(?<=\))\s)",

@@ -23,7 +23,7 @@ _GOVERNED = re.compile(
     r"(?i)\b(?:city|town|village|borough|township|mayor|residents?|native|north|south|east|west|outside|out)"
     r"(?:east|west)? of \Z|\d, (?:both |all )?of \Z"
 )
-_COUNTY_WORD = re.compile(r" (?:county\b|parish\b|Co\b(?!-))")
+_COUNTY_WORD = re.compile(r" (?:[Cc]ounty\b|[Pp]arish\b|Co\b(?!-))")
 _COUNTY_NAME = re.compile(r"(?:St\. )?[A-Z][\w'’-]{1,20}(?: [A-Z][\w'’-]{1,20})?")
 _NAMES = rf"((?:{_COUNTY_NAME.pattern}(?:,? (?:and|or|to|&) |, |/))+{_COUNTY_NAME.pattern})"
 _COUNTY_LIST = re.compile(rf"\b{_NAMES} \Z")
@@ -72,7 +72,11 @@ def _region(words: str, after_comma: bool) -> tuple[Area, int] | None:
         spelt_out = name.rstrip(".").lower() in _STATE_NAMES
         # "In", "Miss" and "Mass" are words, but ", Mo" and " MO" are states.
         if code and (spelt_out or name.isupper() or (after_comma and (name.endswith(".") or count == len(parts)))):
-            if after_comma or spelt_out or code not in ("IN", "OR", "OK", "ME", "HI", "AS", "CO", "ID", "MS", "PA"):
+            if (
+                after_comma
+                or spelt_out
+                or code not in ("IN", "OR", "OK", "ME", "HI", "AS", "CO", "ID", "MS", "PA", "VA", "LA")
+            ):
                 return (state, len(name)) if (state := areas.state(code)) else None
         elif after_comma and (country := areas.country(name)) and country.country != "US":
             return country, len(name)
@@ -89,7 +93,7 @@ def _word_before(text: str, start: int) -> str:
 
 def _cue(text: str, start: int, end: int, span: Span, in_title_case: bool) -> Cue:
     if span.key.endswith(("county", "parish", "twp")):
-        return Cue.CIVIC
+        return Cue.THING if span.after.lower() in w.BRANDS else Cue.CIVIC
     name, written_before = text[start:end], _word_before(text, start)
     following = _NEXT_WORD.match(text, end)
     before, after = written_before.lower(), following[1].lower() if following else ""
@@ -113,7 +117,7 @@ def _cue(text: str, start: int, end: int, span: Span, in_title_case: bool) -> Cu
         )
         if one_word and surname and lexicon.is_first_name(name):
             return Cue.PERSON
-        if not in_title_case:
+        if not in_title_case and (one_word or not span.after.isupper()):
             return Cue.LONGER_NAME
     if before in w.PREPOSITIONS or (before in w.PARTS and not span.before):
         figurative = in_title_case and (
@@ -178,8 +182,8 @@ def find_mentions(text: str) -> list[Mention]:
     for start, end, span in name_spans(text):
         if start < qualifier_end or start in taken:
             continue
-        if word := _COUNTY_WORD.match(text, end):
-            key = span.key + ("parish" if "parish" in word[0] else "county")
+        if text[end + 1 : end + 3] in ("co", "Co", "pa", "Pa") and (word := _COUNTY_WORD.match(text, end)):
+            key = w.SHORT_NAMES.get(span.key, span.key) + ("parish" if "arish" in word[0] else "county")
             if gazetteer.with_key(key):
                 span, end = span._replace(key=key, after=""), word.end()
         name = text[start:end]

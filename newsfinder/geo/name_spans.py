@@ -18,7 +18,6 @@ _LONGEST_RUN = 300  # characters
 _REST = r"(?:\.(?:[A-Z]\.){0,2}|(?<=[SMF])[tT][eE]?\.|\w*(?:[ʻ‘'’](?![sS]\b)\w+)*)"
 _JOINT = r"(?:['’][sS])?[ \xa0](?:(?:of|de|del|la|du|on|upon|and|or) |d['’]|ʻ)?|-(?:(?:on|upon|by|the)-){0,2}"
 _RUN = re.compile(rf"[A-ZÀ-Þʻ](?<![\w@#].){_REST}(?:(?:{_JOINT})[A-ZÀ-Þ]{_REST})*(?:['’][sS]\b)?")
-_SPACE = re.compile("[ \xa0-]")
 
 
 class Span(NamedTuple):
@@ -33,7 +32,7 @@ class Span(NamedTuple):
 @cache
 def _keys() -> set[str]:
     keys = set(gazetteer.keys())
-    keys.update([key[:-3] for key in keys if key.endswith("twp")])
+    keys.update([key.removesuffix("twp").removesuffix("county") for key in keys if key.endswith(("twp", "county"))])
     keys |= {town_key(name) for names in COUNTRY_NAMES.values() for name in names.split("|")}
     keys |= {*w.SHORT_NAMES, *w.SHORT_NAMES.values(), *(town_key(name) for name in w.ONLY_WITH_A_STATE if " " in name)}
     return keys
@@ -47,16 +46,20 @@ def _word_key(word: str) -> str:
 @lru_cache(maxsize=4096)
 def _spans_of(run: str) -> tuple[Span, ...]:
     """The longest names in a run of capitalised words."""
-    words, keys = _SPACE.split(run), _keys()
+    keys = _keys()
+    if run.isalpha():
+        return (Span(0, len(run), key, "", "", ""),) if (key := town_key(run)) in keys else ()
+    words = run.replace("-", " ").replace("\xa0", " ").split(" ")
     parts = list(map(_word_key, words))
     found, at, start = [], 0, 0
     while at < len(words):
         key, end, longest = "", start - 1, None
-        for last in range(at, at if words[at].islower() else min(at + _LONGEST_NAME, len(words))):
-            key, end = (COMPASS.get(key, key) if last == at + 1 else key) + parts[last], end + 1 + len(words[last])
-            if words[last].endswith(POSSESSIVE) and key[:-1] in keys:
+        for last, word in enumerate(() if words[at].islower() else words[at : at + _LONGEST_NAME], at):
+            key = (COMPASS.get(key, key) if last == at + 1 else key) + parts[last]
+            end += 1 + len(word)
+            if word[-2:] in POSSESSIVE and key[:-1] in keys:
                 longest = last, end, end - 2, key[:-1]
-            elif key in keys and not words[last].islower():
+            elif key in keys and not word.islower():
                 longest = last, end, end, key
         if not longest:
             at, start = at + 1, start + len(words[at]) + 1
@@ -69,7 +72,8 @@ def _spans_of(run: str) -> tuple[Span, ...]:
             shorter = town_key(run[start : end - len(words[last])])
         before = words[at - 1] if at and not words[at - 1].endswith(POSSESSIVE) else ""
         after = words[last + 1] if last + 1 < len(words) and end == name_end else ""
-        found.append(Span(start, name_end, key, shorter, *("" if word.islower() else word for word in (before, after))))
+        before, after = "" if before.islower() else before, "" if after.islower() else after
+        found.append(Span(start, name_end, key, shorter, before, after))
         at, start = last + 1, end + 1
     return tuple(found)
 

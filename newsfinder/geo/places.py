@@ -62,6 +62,10 @@ def place_of(area: Area) -> Place:
 @lru_cache(maxsize=8192)
 def area_of(place: Place) -> Area | None:
     """The area that a stored place stands for: the one of that name at that point, or else the town there."""
+    name, _, state = place.name.rpartition(", ")
+    for town in towns.named(name, state) if state else ():  # most are a town's label, and some have namesakes
+        if miles_between(place.latitude, place.longitude, town.latitude, town.longitude) < SAME_PLACE_MILES:
+            return town
     with suppress(InputError):
         named = look_up(place.name)
         area = named.area if named else abroad(place.name)

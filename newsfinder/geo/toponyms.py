@@ -14,10 +14,11 @@ from newsfinder.geo import areas, gazetteer, lexicon
 from newsfinder.geo import name_words as w
 from newsfinder.geo.areas import Area
 from newsfinder.geo.datelines import Dateline, datelines
+from newsfinder.geo.distance import miles_between
 from newsfinder.geo.mentions import Cue, Mention, find_mentions
 from newsfinder.geo.names import town_key
 from newsfinder.geo.places import Place, area_of
-from newsfinder.geo.salience import HINTED, LARGER, NAMED, Context, bearers
+from newsfinder.geo.salience import HINTED, LARGER, NAMED, Bearer, Context, bearers
 
 _THRESHOLD = 5.0
 _CUE_WEIGHTS = {
@@ -81,7 +82,7 @@ def _doubt(name: str) -> float:
     if word in w.ALSO_ORDINARY:
         return 5
     if " " in word:
-        return 1.5 if all(map(lexicon.is_ordinary, word.split())) and not word.endswith(("county", "township")) else 0
+        return 0.8 if all(map(lexicon.is_ordinary, word.split())) and not word.endswith(("county", "township")) else 0
     if lexicon.is_ordinary(word) and name != "US":
         return 5.5
     return 3 if lexicon.is_first_name(word) or lexicon.is_surname(word) else 0
@@ -111,6 +112,10 @@ def _turn(key: str) -> int:
     """Counties and plainly foreign cities are read first, and then states and countries, as context for the rest."""
     forms = {area.form for area, _ in bearers(key)[:2]}
     return 0 if forms in ({gazetteer.COUNTY}, {gazetteer.FOREIGN_CITY}) else 2 if forms.isdisjoint(LARGER) else 1
+
+
+def _has_town(state: str, key: str, people: int) -> bool:
+    return any(area.state == state and area.population >= people for area, _ in bearers(key))
 
 
 class _Resolver:
@@ -180,20 +185,12 @@ class _Resolver:
             return _NEVER, self._city_or_state(mentions)
         if known:
             return _NEVER, known
-        if self._is_short_for_county(mentions):
-            return -_NEVER, None
+        if county := self._county_for_short(mentions):
+            return _NEVER, county
         cues = {mention.cue for mention in mentions}
         weight = max(map(_CUE_WEIGHTS.__getitem__, cues))
         doubt = min(_doubt(mention.name) for mention in mentions)
-        candidates = bearers(first.key)
-        if self.home and first.name == self.home.name:  # in Houston, Missouri, "Houston" is not in Texas
-            candidates += ((self.home, _HOME_PEOPLE),)
-        if Cue.SEAT in cues:
-            candidates += tuple((area, people / 3) for area, people in bearers(f"{first.key}county"))
-        if Cue.SEAT in cues or cues == {Cue.INSTITUTION}:
-            candidates = tuple(
-                one for one in candidates if one[0].state in self.context.states or one[0].form in LARGER
-            )
+        candidates = self._candidates(first, cues, or_county=weight >= 3 or not doubt)
         salience, area = self.context.best(candidates, first.name, civic=Cue.CIVIC in cues)
         if first.shorter and salience < 4.5 and (whole := self.context.best(bearers(first.shorter)))[0] > salience + 2:
             salience, area = whole
@@ -202,14 +199,32 @@ class _Resolver:
             doubt = min(doubt, 1) + (3 if area.form == gazetteer.FOREIGN_CITY and weight < 0 else 0)
         elif weight <= 0 and area != self.home and lexicon.is_first_name(first.name):
             doubt += 3.5
+        if area and Cue.DATELINE not in cues and self._needs_its_state(area):
+            doubt += 3
         return salience + weight + min(len(mentions) - 1, 2) * 0.3 - doubt - _THRESHOLD, area
 
-    def _is_short_for_county(self, mentions: list[Mention]) -> bool:
+    def _candidates(self, mention: Mention, cues: set[Cue], *, or_county: bool) -> tuple[Bearer, ...]:
+        found, states = bearers(mention.key), self.context.states
+        if self.home and mention.name == self.home.name:  # in Houston, Missouri, "Houston" is not in Texas
+            found += ((self.home, _HOME_PEOPLE),)
+        for county, people in bearers(f"{mention.key}county") if or_county else ():  # "Gwinnett voters"
+            if county.state in states and (Cue.SEAT in cues or not _has_town(county.state, mention.key, 1000)):
+                found += ((county, people / (3 if Cue.SEAT in cues else 10)),)
+        if Cue.SEAT in cues or cues == {Cue.INSTITUTION}:
+            return tuple(one for one in found if one[0].state in states or one[0].form in LARGER)
+        return found
+
+    def _needs_its_state(self, area: Area) -> bool:
+        """A paper does not name a small town far away without its state."""
+        if not (self.home and area.county) or area.population > 75_000 or area.state in self.context.states:
+            return False
+        return miles_between(area.latitude, area.longitude, self.home.latitude, self.home.longitude) > 150
+
+    def _county_for_short(self, mentions: list[Mention]) -> Area | None:
         """After "Otsego County", a bare "Otsego" is not the hamlet of that name."""
         county = self.known.get(f"{mentions[0].key}county")
-        if not county or any(map(_is_sure, mentions)):
-            return False
-        return not any(people > 5000 and area.state == county.state for area, people in bearers(mentions[0].key))
+        is_bare = not any(map(_is_sure, mentions)) and _doubt(mentions[0].name) < 5
+        return county if county and is_bare and not _has_town(county.state, mentions[0].key, 5000) else None
 
     def _city_or_state(self, mentions: list[Mention]) -> Area | None:
         """New York and Washington, which no population can decide."""

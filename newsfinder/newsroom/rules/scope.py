@@ -19,6 +19,7 @@ HEADLINE = 3.0  # the weight of a name there; at the start of the text it is 1.5
 
 _NOT_THE_NATION = re.compile(r"[ -](?:\d|Highway|Route|Hwy|Rep\b|Sen\b|Senate|House|District|Attorney|Steel|Bank)")
 _AGENCY = re.compile(r"Associated Press|\(AP\)|Reuters|\(CNN\)|AFP|Tribune News Service")
+_MOST_PERSONAL = 3.6  # the weight of an essay in "I" and "you"
 _LEAD_CHARS = 700
 _WORDS_CHARS = 4000
 _CUE_SHARES = {Cue.LONGER_NAME: 0.6, Cue.SEAT: 0.3, Cue.LISTED: 0.8, Cue.PREPOSITION: 1.15}
@@ -82,7 +83,9 @@ def weigh(text: str, reading: Reading, home: Area | None, sections: Iterable[str
     _weigh_countries(evidence)
     _weigh_states(evidence, _weigh_towns(evidence, home), home)
     if not reading.dateline:  # a long text names some place by chance
-        scores["none"] += 0.7 + sqrt(len(body)) / 45 + 60 * min(personal_share(body[:_WORDS_CHARS]), 0.06)
+        scores["none"] += 0.7 + sqrt(len(body)) / 45
+        if evidence.scope and max(scores.values()) < scores["none"] + _MOST_PERSONAL:
+            scores["none"] += min(60 * personal_share(body[:_WORDS_CHARS]), _MOST_PERSONAL)
     return evidence
 
 

@@ -20,7 +20,7 @@ _PHRASES = {
         school_district high_school elementary_school middle_school the_city the_county the_town the_township
         the_borough city's county's town's ordinance commissioners supervisors neighborhood homecoming main_street
     """,
-    ("local", 0.3): "local police",
+    ("local", 0.3): "local police council",
     ("state", 1.0): """
         statewide legislature state_senate state_house state_lawmakers state_budget state_capitol general_assembly
         statehouse gubernatorial legislative_session state_legislators state_officials state_assembly senate_district
