@@ -1,5 +1,6 @@
 """Stations whose many stories are never about their region. An old outlet's domain may now be a casino's."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -49,16 +50,21 @@ def keys(store: Store) -> frozenset[str]:
 
 
 def _reason(store: Store, home: Home) -> str | None:
-    count, weight, regional = 0, 0.0, 0
+    count, weight, regional, towns = 0, 0.0, 0, Counter[str]()
     for story in station_stories.latest(store, home, LATEST):
         count, weight = count + 1, weight + (1 if story.has_words else _HEADLINE_WEIGHT)
         regional += _is_regional(story, home)
         if regional * _STORIES_FOR_A_STRAY_MENTION >= LATEST:
             return None
+        in_focus = (place for place in story.places if place["focus"] and place["kind"] == "town" and place["state"])
+        towns.update(f"{place['name']}, {place['state']}" for place in in_focus)
     if weight < FEWEST or regional * _STORIES_FOR_A_STRAY_MENTION >= count:
         return None
-    how_many = "only one" if regional else "none"
-    return f"{how_many} of its last {count} stories is about its region, so its domain may have changed hands"
+    finding = f"{'only one' if regional else 'none'} of its last {count} stories is about its region"
+    for town, times in towns.most_common(1):
+        if times * 2 > count:
+            return f'{finding}; if it is in {town}, `newsfinder stations add {home.key} --place "{town}"` moves it'
+    return f"{finding}, so its domain may have changed hands"
 
 
 def _is_regional(story: Located, home: Home) -> bool:

@@ -5,12 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from math import inf
 from typing import NamedTuple
 
 from newsfinder import paths
 from newsfinder.geo import areas
 from newsfinder.geo.distance import miles_between
-from newsfinder.geo.names import words
+from newsfinder.geo.names import STATES, words
 from newsfinder.geo.places import Place, town_in
 from newsfinder.items import Station
 
@@ -77,7 +78,9 @@ def is_statewide(point: Station, state: str) -> bool:
         return False
     name, whole, town = (" ".join(words(text)) for text in (point.name, area.label, point.city or ""))
     found = re.search(rf"(\w+ )?\b{whole}n?\b(?! (?:city|valley|county|beach))", name)
-    return bool(found) and not (town and town in name) and not re.fullmatch(f"(?:{_PART_OF_A_STATE}) ", found[1] or "")
+    if not found or (town and town in name):
+        return False
+    return not re.fullmatch(f"(?:{_PART_OF_A_STATE}) ", found[1] or "")
 
 
 class Reach:
@@ -90,14 +93,18 @@ class Reach:
             self._stations[_town(point)].append(point)
         self._with_daily = {(point.city, point.state) for point in points if point.key in _listed().dailies}
         self._cities = [town for town in self._stations if town.people >= _CITY_PEOPLE]
-        self._markets = [] if self._area and self._area.kind == "state" else self._find_markets()
+        state = self._area if self._area and self._area.kind == "state" else None
+        self._counties = (
+            [(county, county.bounds) for county in areas.counties_of(state) if county.bounds] if state else []
+        )
+        self._markets = [] if state else self._find_markets()
 
     def reason(self, point: Station) -> str | None:
         """Why the station at this point reaches the place, if it does."""
         area, town = self._area, _town(point)
         if area and area.state and is_statewide(point, area.state):
             return "a statewide newsroom"
-        miles = areas.miles_to(area, town.latitude, town.longitude) if area and area.bounds else self._miles(town)
+        miles = self._miles_to_border(area, town) if area and area.bounds else self._miles(town)
         if miles > MARKET_MILES:
             return None
         if medium := self._regional_medium(point, town):
@@ -116,6 +123,17 @@ class Reach:
 
     def _miles(self, town: _Town) -> float:
         return town.miles_to(self._centre)
+
+    def _miles_to_border(self, area: areas.Area, town: _Town) -> float:
+        """Of a state, only the counties within a degree or two are measured, as no station reaches further into it."""
+        parts = [area]
+        if area.kind == "state":
+            parts = [
+                county
+                for county, (south, north, west, east) in self._counties
+                if south - 1 < town.latitude < north + 1 and west - 2 < town.longitude < east + 2
+            ]
+        return min((areas.miles_to(part, town.latitude, town.longitude) for part in parts), default=inf)
 
     def _regional_medium(self, point: Station, town: _Town) -> str | None:
         if point.kind == "tv":
@@ -156,8 +174,8 @@ class Reach:
 def is_in(point: Station, area: areas.Area) -> bool:
     """Whether the point lies in the county or the state."""
     latitude, longitude = point.latitude or 0, point.longitude or 0
-    if area.kind == "state" and point.state == area.state:
-        return True
+    if area.kind == "state" and point.state in STATES:
+        return point.state == area.state
     if areas.miles_to(area, latitude, longitude) > LOCAL_MILES:
         return False
     town = town_in(point.city, point.state) if point.city and point.state else None
