@@ -10,6 +10,7 @@ from newsfinder.newsroom.indexing import Indexer
 from newsfinder.newsroom.rules.acceptance import HOLDING_BACK, Policy, stricter
 from newsfinder.newsroom.rules.records import Feed, Publisher
 from newsfinder.stations.edited import is_removed, why_left_out
+from newsfinder.stations.identity import by_outlet
 from newsfinder.store import Store, counters, edits, publishers, upgrade_queue
 
 _FROM_THE_STATION = ("name", "url", "city", "state", "latitude", "longitude")
@@ -33,10 +34,19 @@ def publisher_of(store: Store, station: Station, now: datetime) -> Publisher:
 
 def _add(store: Store, station: Station, now: datetime) -> Publisher:
     publisher = publishers.add(store, station, now)
+    for other in same_outlet(store, publisher)[1:2]:
+        publishers.update(store, publisher, policy=other.policy)
+        publisher = replace(publisher, policy=other.policy)
     if returned := publishers.give_back(store, publisher):
         Indexer(store).file(returned)
     counters.changed(store)
     return publisher
+
+
+def same_outlet(store: Store, publisher: Publisher) -> list[Publisher]:
+    """The publisher, then those that are the same outlet at its other addresses."""
+    others = (each for each in publishers.in_town(store, publisher.city, publisher.state) if each.id != publisher.id)
+    return by_outlet([publisher, *others])[0]
 
 
 def removed_among(store: Store, stations: Iterable[Station], say: Callable[[str], None]) -> set[str]:

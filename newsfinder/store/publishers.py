@@ -31,6 +31,11 @@ def every(store: Store, *, newest_first: bool = False) -> list[Publisher]:
     return [_publisher(row) for row in store.rows(f"SELECT * FROM publishers ORDER BY {order}")]
 
 
+def in_town(store: Store, city: str | None, state: str | None) -> list[Publisher]:
+    rows = store.rows("SELECT * FROM publishers WHERE city = ? AND state IS ? ORDER BY id", [city, state])
+    return [_publisher(row) for row in rows]
+
+
 def within(store: Store, box: tuple[float, float, float, float]) -> list[Publisher]:
     """`box` is south, north, west and east."""
     sql = "SELECT * FROM publishers WHERE latitude BETWEEN ? AND ? AND longitude BETWEEN ? AND ?"
