@@ -19,6 +19,7 @@ from newsfinder.newsroom.rules.tagging import Taxonomy, auto_taggings
 from newsfinder.store import (
     Store,
     addresses,
+    counters,
     fingerprints,
     locations,
     publishers,
@@ -41,7 +42,10 @@ class Filer:
 
     def __init__(self, store: Store, taxonomy: Taxonomy, publisher: Publisher | None, feed: Feed | None) -> None:
         self.store, self.taxonomy, self.publisher = store, taxonomy, publisher
-        self._origin = {"publisher": publisher.id if publisher else publishers.NO_PUBLISHER, "feed": feed and feed.id}
+        self._origin: Columns = {
+            "publisher": publisher.id if publisher else publishers.NO_PUBLISHER,
+            "feed": feed and feed.id,
+        }
 
     def add(self, article: Article, standing: Columns, now: datetime, *, as_given: bool = False) -> int:
         """Gives the new story's number. With `as_given` it keeps the groups and places that it names."""
@@ -49,8 +53,10 @@ class Filer:
         group = (article.story if as_given else self._group(fingerprint)) or id
         taggings = auto_taggings(self.taxonomy.autotag(article))
         geography = self._locate_as_given(article) if as_given else self._locate(article)
+        votes = Indexer(store, self.taxonomy).count(taggings, self.publisher, self._origin["feed"], geography.vote)
+        slugs, place = sorted({vote.tag for vote in votes[0]}), next((vote.place for vote in votes[1]), None)
         columns = self._origin | standing | self._own_place(geography)
-        columns |= {"story": group, "picture": self._picture(article, group)}
+        columns |= {"story": group, "picture": self._picture(article, group), "spot": locations.number(store, place)}
 
         seq = story_rows.insert(store, article, now, **columns)
         if story_id(article.url) != id:
@@ -60,7 +66,8 @@ class Filer:
         fingerprints.file_sentences(store, seq, fingerprint.landmarks)
         tags.apply(store, ("story", seq), taggings)
         story_places.save(store, seq, geography.places, geography.scope, geography.reasons)
-        slugs = Indexer(store, self.taxonomy).file_one(seq)
+        tags.set_index(store, seq, standing["listed"], slugs)
+        counters.changed(store)
         filed = replace(article, story=group, tags=slugs, places=geography.places, scope=geography.scope)
         events.assign(store, seq, filed, self.publisher, event=article.event if as_given else None)
         return seq

@@ -44,19 +44,29 @@ class Indexer:
         place = locations.place(self.store, spot)
         return PlaceVote(place, explanation) if place else None
 
+    def count(
+        self,
+        taggings: list[Tagging],
+        publisher: Publisher | None,
+        feed: int | None,
+        own: PlaceVote | None,
+        editors: PlaceVote | None = None,
+    ) -> tuple[list[TagVote], list[PlaceVote]]:
+        """The votes on a story, which need not be stored yet."""
+        inherited = self._taggings_of("publisher", publisher.id if publisher else None), self._taggings_of("feed", feed)
+        return self.taxonomy.votes(taggings, *inherited), geotagging.votes(
+            editors, own, taggings, self.taxonomy, publisher
+        )
+
     def votes(self, row: Row) -> tuple[list[TagVote], list[PlaceVote]]:
-        own, publisher = tags.taggings(self.store, ("story", row["seq"])), row["publisher"]
-        if publisher not in self._publishers:
+        if (publisher := row["publisher"]) not in self._publishers:
             self._publishers[publisher] = publishers.find(self.store, "id", publisher)
-        return (
-            self.taxonomy.votes(own, self._taggings_of("publisher", publisher), self._taggings_of("feed", row["feed"])),
-            geotagging.votes(
-                self._place_vote(row["hand_spot"], f"geotagged by {row['hand_spot_by']}"),
-                self._place_vote(row["own_spot"], row["own_spot_reason"]),
-                own,
-                self.taxonomy,
-                self._publishers[publisher],
-            ),
+        return self.count(
+            tags.taggings(self.store, ("story", row["seq"])),
+            self._publishers[publisher],
+            row["feed"],
+            self._place_vote(row["own_spot"], row["own_spot_reason"]),
+            self._place_vote(row["hand_spot"], f"geotagged by {row['hand_spot_by']}"),
         )
 
     def file(self, numbers: Iterable[int]) -> None:
