@@ -42,6 +42,8 @@ def test_a_stopped_export_leaves_no_draft(tmp_path, store, number):
         ("--local_only", "did you mean --local-only?"),
         ("--FORMAT=csv", "did you mean --format?"),
         ("--out", "did you mean --output?"),
+        ("--abuot", "did you mean --about?"),
+        ("--since-l", "did you mean --since-last?"),
         ("--writer", "see newsfinder export --help"),
         ("--latest", "see newsfinder export --help"),
     ],

@@ -122,7 +122,7 @@ class BaseCommand(ABC):
         # The dashes that all options share must not count as a likeness.
         typed, names = word.partition("=")[0][2:].lower().replace("_", "-"), [option[2:] for option in options]
         begun = [name for name in names if len(typed) > 2 and name.startswith(typed)]
-        if nearest := get_close_matches(typed, names, n=1, cutoff=0.74) or begun:
+        if nearest := begun or get_close_matches(typed, names, n=1, cutoff=0.74):
             advice = f"did you mean --{nearest[0]}?"
         return f"unknown option {word}; {advice}"
 
