@@ -57,6 +57,34 @@ def test_a_correction_gets_its_new_text_and_a_time(town, read):
     assert (len(town.titles(q="seven")), town.titles(q="six")) == (1, [])
 
 
+FEED, PAGE, API = {"feed_title": "Ferry"}, {"page_title": "Ferry | Sound"}, {"feed_title": "Ferry", "found_by": "api"}
+AS_THE_PAGE_HAS_IT = f"The boat at the dock. (Photo: Ana Diaz)\n\nVASHON — {TOLD['ferry'][1].replace(',', ';')}"
+
+
+@pytest.mark.parametrize("first", [FEED, API])
+def test_a_page_that_replaces_its_entrys_text_is_no_correction(town, read, first):
+    read("ferry", **first)
+    read("ferry", title="The ferry is back", text=AS_THE_PAGE_HAS_IT, **PAGE)
+    read("ferry", **FEED)
+    assert town.receipt.outcome == "unchanged"
+    [story] = town.room.stories.select()
+    assert (story.title, story.text, story.modified) == ("The ferry is back", AS_THE_PAGE_HAS_IT, None)
+
+
+def test_a_page_that_replaces_a_headline_is_no_correction(town, read):
+    read("ferry", text=None, partial=True, **FEED)
+    assert read("ferry", title="The ferry is back", text=None, partial=True, paywalled=True, **PAGE).modified is None
+
+
+@pytest.mark.parametrize(("first", "then"), [(FEED, PAGE), (PAGE, FEED), (API, PAGE), (FEED, FEED), (PAGE, PAGE)])
+@pytest.mark.parametrize(("old", "new"), [("six", "seven"), ("is back", "is not back")])
+def test_a_correction_shows_wherever_it_is_read(town, read, first, then, old, new):
+    read("ferry", **first)
+    corrected = TOLD["ferry"][1].replace(old, new)
+    assert read("ferry", text=corrected, **then).modified == town.now
+    assert stored(town)["ferry"][1] == corrected
+
+
 def test_a_page_that_is_rewritten_at_its_own_address_is_the_same_story(town, read):
     read("ferry")
     read("levy", at="ferry")
