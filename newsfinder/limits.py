@@ -2,9 +2,11 @@
 
 RESPONSE_BYTES = 64 * 2**20  # also after decompression; the sitemap protocol allows 50 MB
 PAGE_BYTES = 16 * 2**20
+HEADER_BYTES = 2**20  # of one header of a reply
 SITEMAP_ENTRIES = 100_000  # the protocol allows 50,000
 FEED_ITEMS = 10_000
 PAGE_LINKS = 20_000
+STORY_PAGES = 20  # of one story that runs over several
 HTML_NESTING = 2_000
 REDIRECTS = 10
 URL_CHARS = 4_000

@@ -1,8 +1,8 @@
 """The arguments of a crawl, as spiders take them with -a and commands as --options."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, Self
@@ -115,7 +115,7 @@ class CrawlOptions:
     station_kinds: frozenset[str] | None = None
     everywhere: bool = False
     url: str | None = None
-    urls: Path | None = None
+    urls: Path | tuple[str, ...] | None = None
     sites: Path | None = None
     config: Path | None = None
     days: float | None = None
@@ -164,6 +164,13 @@ class CrawlOptions:
     @property
     def names_sites(self) -> bool:
         return bool(self.url or self.urls or self.sites)
+
+    @property
+    def names_stations(self) -> bool:
+        return bool(self.has_centre or self.names_sites or self.stations or self.everywhere)
+
+    def with_urls(self, urls: Iterable[str]) -> Self:
+        return replace(self, urls=tuple(map(typed_url, urls)))
 
     @property
     def miles(self) -> float:

@@ -49,6 +49,7 @@ def cli(tmp_path):
             timeout=timeout,
         )
 
+    run.folder = tmp_path
     return run
 
 
@@ -98,4 +99,5 @@ def crawl(tmp_path, monkeypatch):
         assert "log_count/ERROR" not in result.stats
         return result
 
+    run.folder = tmp_path
     return run

@@ -10,8 +10,7 @@ import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass
 from time import monotonic
 from typing import Any
 
@@ -19,11 +18,12 @@ from newsfinder import __version__, clock
 from newsfinder.cluster import luggage, wire
 from newsfinder.cluster.domain_locks import Outcome, Shipment
 from newsfinder.cluster.hand import Hand
-from newsfinder.cluster.helper import Helper, HelperSpider, Job, cancel
+from newsfinder.cluster.helper import Helper, HelperSpider, Job
 from newsfinder.cluster.luggage import Find, Luggage
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.items import Article, Station
 from newsfinder.newsroom.intake import Intake, Receipt
+from newsfinder.spiders.base import cancel
 from newsfinder.store import Store, station_state
 
 Event = dict[str, Any]
@@ -106,16 +106,9 @@ class Recorder(Intake):
         self.full = asyncio.Event()
         self._known, self._room, self._gauge = station_state.story_ids(store), most_bytes, zlib.compressobj(1)
 
-    def receive(
-        self,
-        article: Article,
-        station: Station,
-        *,
-        feed_url: str | None = None,
-        since: datetime | None = None,
-        now: datetime,
-    ) -> Receipt:
-        self.finds[station.key].append(Find(article, station, feed_url, since))
+    def receive(self, article: Article, station: Station | None, **given: Any) -> Receipt:
+        assert station
+        self.finds[station.key].append(Find(article, station, given["feed_url"], given["since"]))
         self._room -= len(self._gauge.compress(repr(article).encode(errors="replace")))
         if self._room < 0:
             self.full.set()
@@ -135,7 +128,8 @@ class BatchSpider(HelperSpider):
     async def serve(self, store: Store, fetcher: Fetcher) -> None:
         _, (shipment, brought, deadline, most_bytes) = await self.inbox.get()
         luggage.unpack(store, brought, clock.now())
-        crawl = replace(self.open_crawl(store, fetcher), emits=False)
+        crawl = self.crawl
+        crawl.emits = False
         crawl.intake = recorder = Recorder(store, most_bytes // 2)  # the rest is for base64, links and state
         visits = Hand(crawl, frozenset().union(*(task.locks for task in shipment.tasks))).begin(shipment)
         ends = {asyncio.create_task(asyncio.wait(visits)), asyncio.create_task(recorder.full.wait())}
@@ -144,7 +138,7 @@ class BatchSpider(HelperSpider):
         finally:
             await cancel({*visits, *ends})
         outcomes = [visit.result() for visit in visits if not visit.cancelled()]
-        if fetcher.last_answer_at == -math.inf:
+        if fetcher.session.last_answer_at == -math.inf:
             states = (
                 brought.parcels[o.report.station.key].state for o in outcomes if o.report and o.report.unreachable
             )

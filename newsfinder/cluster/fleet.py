@@ -18,11 +18,12 @@ from newsfinder.cluster import luggage, wire
 from newsfinder.cluster.batch import Batch, Event, Result, make_event, relay_log
 from newsfinder.cluster.collector import Collector
 from newsfinder.cluster.domain_locks import Outcome, Roster, Shipment, Task, lock_of
-from newsfinder.cluster.helper import Job, cancel, settings_to_pass
+from newsfinder.cluster.helper import Job, settings_to_pass
 from newsfinder.config.rules import Storage
 from newsfinder.crawl.plan import Plan
 from newsfinder.crawl.report import Report
 from newsfinder.errors import NewsfinderError
+from newsfinder.spiders.base import cancel
 from newsfinder.store import Store, sites
 from newsfinder.urls import host_key
 

@@ -3,24 +3,20 @@
 import asyncio
 import math
 from collections import defaultdict
-from contextvars import ContextVar
+from functools import partial
 from time import monotonic
 
 from newsfinder.cluster.domain_locks import PLATFORM, Outcome, Shipment, Task, lock_of
 from newsfinder.crawl.context import Crawl
-from newsfinder.crawl.crawlers import CRAWLERS
 from newsfinder.crawl.decisions import platforms
-from newsfinder.crawl.output import Output
-from newsfinder.crawl.pacing import Budget
 from newsfinder.crawl.visit import Visit
 from newsfinder.errors import NewsfinderError
-from newsfinder.items import Article
+from newsfinder.middlewares.budgets import Budget
+from newsfinder.spiders.sites import SitesSpider
 from newsfinder.store import links
 from newsfinder.urls import host_key, site_key
 
 LANE_AT_ONCE = 12  # enough to use a shared budget fully; more would only leave more stations half done at a deadline
-
-_locks: ContextVar[frozenset[str]] = ContextVar("locks")
 
 
 class Elsewhere(NewsfinderError):
@@ -31,28 +27,16 @@ class Elsewhere(NewsfinderError):
         self.site, self.lock = site, lock
 
 
-def _fence(site: Budget) -> None:
+def _check_lock(locks: frozenset[str], site: Budget) -> None:
     for budget in filter(None, (site, site.shared)):
-        if (lock := lock_of(budget.name)) not in _locks.get():
+        if (lock := lock_of(budget.name)) not in locks:
             raise Elsewhere(site, lock)
-
-
-class _ListedOutput(Output):
-    """Lists what it has emitted, so that a station's count and limit hold across a handover."""
-
-    ids: list[str]
-
-    def _admit(self, article: Article) -> bool:
-        if admitted := super()._admit(article):
-            self.ids.append(article.id or "")
-        return admitted
 
 
 class Hand:
     def __init__(self, crawl: Crawl, locks: frozenset[str] = frozenset()) -> None:
         """`locks`: held for as long as this process runs."""
         self.crawl, self.locks, self.pacing = crawl, locks, crawl.fetcher.pacing
-        self.pacing.fence = _fence
         self._lanes: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(LANE_AT_ONCE))
 
     def begin(self, shipment: Shipment) -> set[asyncio.Task[Outcome]]:
@@ -60,7 +44,6 @@ class Hand:
         return {asyncio.create_task(self._run(task, monotonic())) for task in shipment.tasks}
 
     async def _run(self, task: Task, received_at: float) -> Outcome:
-        _locks.set(self.locks | task.locks)
         self._take_over(task, received_at)
         async with self._lanes[task.lane]:
             return await self._visit(task)
@@ -78,7 +61,7 @@ class Hand:
 
     async def _visit(self, task: Task) -> Outcome:
         visit = Visit(self.crawl, task.target, task.start)
-        visit.output = output = _ListedOutput(self.crawl, task.target, task.start)
+        visit.patience.check_lock, output = partial(_check_lock, self.locks | task.locks), visit.output
         output.ids, output.count = list(task.emitted), len(task.emitted)
         for story_id in task.emitted:
             links.note_emitted(self.crawl.store, story_id)
@@ -87,9 +70,9 @@ class Hand:
             visit.state.retry_at = None
         outcome = Outcome(task.number)
         try:
-            outcome.report = await visit.run(CRAWLERS)
+            outcome.report = await visit.run(SitesSpider.collect)
         except Elsewhere as met:
-            outcome.wants, outcome.emitted = met.lock, output.ids
+            outcome.wants, outcome.emitted = met.lock, output.ids or []
             if shared := met.site.shared:
                 outcome.recognised = {met.site.name: (shared.name.removeprefix(PLATFORM), met.site.asked)}
         if (site := site_key(visit.station.url)) in self.crawl.claims:

@@ -21,7 +21,8 @@ from newsfinder.cluster import wire
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.plan import Plan
 from newsfinder.errors import NewsfinderError
-from newsfinder.spiders.base import StationSpider
+from newsfinder.settings import ITEM_PIPELINES
+from newsfinder.spiders.sites import SitesSpider
 from newsfinder.store import Store
 
 STOP_SECONDS = 3
@@ -38,7 +39,7 @@ class Job:
 def split_pipelines(settings: BaseSettings) -> tuple[dict[Any, int], dict[Any, int]]:
     """Those that make a story, and those that see the finished Article."""
     stages = {name: place for name, place in settings.getdict("ITEM_PIPELINES").items() if place is not None}
-    last = stages.get(SELECTION, max(stages.values(), default=0))
+    last = stages.get(SELECTION, ITEM_PIPELINES[SELECTION])
     return {k: v for k, v in stages.items() if v <= last}, {k: v for k, v in stages.items() if v > last}
 
 
@@ -121,12 +122,11 @@ class Line(logging.Handler):
         self.send("log", (record.name, record.levelno, self.format(record)))
 
 
-class HelperSpider(StationSpider):
+class HelperSpider(SitesSpider):
     """What a child runs. `serve` is cancelled when the parent has heard enough."""
 
     def __init__(self, plan: Plan, line: Line) -> None:
-        self.name = "helper"
-        super().__init__(plan)
+        super().__init__("helper", plan)
         self.line = line
         self.inbox: asyncio.Queue[tuple[str, Any]] = asyncio.Queue()
 
@@ -164,9 +164,3 @@ class HelperSpider(StationSpider):
         process = AsyncCrawlerProcess(settings)
         process.crawl(cls, plan=message[1].plan, line=line)
         process.start(install_signal_handlers=False)
-
-
-async def cancel(tasks: set[asyncio.Task[Any]]) -> None:
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)

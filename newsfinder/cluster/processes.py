@@ -21,15 +21,16 @@ from newsfinder.cluster.helper import (
     Helper,
     HelperSpider,
     Job,
-    cancel,
     settings_to_pass,
     split_pipelines,
 )
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.plan import Plan
-from newsfinder.crawl.report import station_done
+from newsfinder.crawl.report import station_done, stations_planned
 from newsfinder.errors import NewsfinderError
-from newsfinder.spiders.base import StationSpider
+from newsfinder.middlewares.internals import EngineState
+from newsfinder.spiders.base import cancel
+from newsfinder.spiders.station import StationSpider
 from newsfinder.store import Store, links, sites
 
 STATIONS_A_PROCESS = 500  # unless the user says how many: a smaller crawl waits for its sites, not for the processor
@@ -51,13 +52,12 @@ class Foreman(StationSpider):
     """Stands in for the spider, so that outputs, signals and the exit status are those of any crawl."""
 
     def __init__(self, plan: Plan, name: str, count: int, job_settings: dict[str, Any]) -> None:
-        self.name = name
-        super().__init__(plan)
+        super().__init__(name, plan)
         self.count, self.job = count, Job(replace(plan, targets=[]), job_settings)
         self.helpers: list[Helper] = []
         self._events: queue.Queue[tuple[Helper, str, Any]] = queue.Queue(BACKLOG)
         self._running: set[Helper] = set()
-        self._answered_at = -math.inf
+        self._answered_at, self._is_finishing = -math.inf, False
 
     @classmethod
     def arguments(cls, settings: Settings, name: str, count: int) -> dict[str, Any]:
@@ -71,6 +71,7 @@ class Foreman(StationSpider):
         self.store, self.roster = store, Roster(shares_budgets=bool(fetcher.pacing.spacing))
         self.at_once = max(self.settings.getint("CONCURRENT_REQUESTS") // fetcher.pacing.at_once, 1)
         start = self.plan.options.window_start(clock.now())
+        self.crawler.signals.send_catch_log(stations_planned, total=len(self.plan.targets))
         try:
             for _ in range(self.count):
                 self._start_helper()
@@ -113,7 +114,7 @@ class Foreman(StationSpider):
         match kind:
             case "story":
                 if links.note_emitted(self.store, value.id):  # stations in two processes may both list it
-                    await self._submit(value)
+                    await self._emit(value)
             case "outcome":
                 if report := self.roster.settle(value):
                     self.crawler.signals.send_catch_log(station_done, report=report)
@@ -132,8 +133,16 @@ class Foreman(StationSpider):
                     if not name.startswith(("item_scraped", "log_count")):  # these are counted here
                         self.crawler.stats.inc_value(name, count)
 
+    async def _emit(self, story: object) -> None:
+        engine = EngineState(self.crawler)
+        if not engine.is_closing and not self._is_finishing:
+            await self.fetcher.submit(story)
+        elif not self.settings.getint("CLOSESPIDER_ITEMCOUNT"):
+            await engine.process_late(story)
+
     async def _finish(self) -> None:
         """What the helpers have stored by now is written too, also after Ctrl-C."""
+        self._is_finishing = True
         for helper in self.helpers:
             helper.ask_to_stop()
         last = [event for event in self._last_events() if event[1] != "error"]
@@ -156,21 +165,21 @@ class Foreman(StationSpider):
 
 class Share(HelperSpider):
     async def serve(self, store: Store, fetcher: Fetcher) -> None:
-        hand, visits = Hand(self.open_crawl(store, fetcher)), set[asyncio.Task[Outcome]]()
+        hand, visits = Hand(self.crawl), set[asyncio.Task[Outcome]]()
         self.crawler.signals.connect(self._story, signals.item_scraped)
         told = -math.inf
         try:
             while True:
                 await asyncio.sleep(TICK)
                 # An answer in any process shows that the network is up. They all read one monotonic clock.
-                if fetcher.last_answer_at > told:
-                    self.line.send("answered", told := fetcher.last_answer_at)
+                if fetcher.session.last_answer_at > told:
+                    self.line.send("answered", told := fetcher.session.last_answer_at)
                 while not self.inbox.empty():
                     kind, value = self.inbox.get_nowait()
                     if kind == "shipment":
                         visits |= hand.begin(value)
                     else:
-                        fetcher.last_answer_at = told = max(told, value)
+                        fetcher.session.last_answer_at = told = max(told, value)
                 for visit in [visit for visit in visits if visit.done()]:
                     visits.remove(visit)
                     self.line.send("outcome", visit.result())

@@ -5,7 +5,11 @@ from collections.abc import Iterable
 from newsfinder.crawl.decisions import coverage, platforms, social
 from newsfinder.crawl.decisions.candidates import Candidates, find_candidates
 from newsfinder.crawl.decisions.state import SOURCE_KINDS, Source
-from newsfinder.crawl.failures import (
+from newsfinder.crawl.home import open_home, recognise, root_of, settle_at
+from newsfinder.crawl.survey import Survey
+from newsfinder.crawl.visit import Visit
+from newsfinder.extract.listing import Listing
+from newsfinder.middlewares.failures import (
     CutShort,
     Disallowed,
     FetchError,
@@ -15,10 +19,22 @@ from newsfinder.crawl.failures import (
     Unreachable,
     Unsuited,
 )
-from newsfinder.crawl.home import open_home, recognise, root_of, settle_at
-from newsfinder.crawl.survey import Survey
-from newsfinder.extract.listing import Listing
 from newsfinder.urls import clean_url, host_key
+
+
+async def read_sources(visit: Visit, kinds: tuple[str, ...], *, harvests: bool = True) -> None:
+    """Reads the station's sources of these kinds, and looks for them anew if they are unknown, old or broken."""
+    survey, state, finished = Survey(visit, harvests=harvests), visit.state, False
+    known = [source for source in state.sources if source.kind in kinds and not source.parent]
+    trusted = harvests and known and not coverage.discovery_due(state, visit.window.now)
+    try:
+        if not trusted or not await survey.refresh(known):
+            await Discovery(survey, kinds).run()
+        if survey.harvest.cut_short:
+            raise survey.harvest.cut_short
+        finished = True
+    finally:
+        survey.close(finished=finished)
 
 
 class Discovery:
@@ -40,12 +56,17 @@ class Discovery:
         except Gone:
             if await self._address_is_a_source():
                 return
+            if any([await survey.read(each) for each in state.sources if each.by_user and each.kind in self.kinds]):
+                state.discovered_at = self.now  # a host of feeds need not have a homepage
+                return
             raise
         found = await self._candidates(home)
+        broken = [source for source in state.sources if source.kind == "feed" and source.problem]
         state.sources = [source for source in state.sources if source.by_user or source.kind not in self.kinds]
         try:
+            await survey.read_screened(state.sources)
             for source in [source for source in state.sources if source.kind in self.kinds]:
-                self._found |= await survey.read(source)
+                self._found |= source.url in survey.screened or await survey.read(source)
             await self._files(found, home, refused=isinstance(closed, Refused))
             if home:
                 await self._listings(home, found)
@@ -55,6 +76,8 @@ class Discovery:
         if self._found or home:
             self._keep_untried(found, has_home=home is not None)
         if not self._found:
+            kept = {source.url for source in state.sources}
+            state.sources += [source for source in broken if source.url not in kept]  # they say why it is silent
             self._found_nothing(closed)
 
     def _found_nothing(self, closed: FetchError | None) -> None:
@@ -88,9 +111,9 @@ class Discovery:
                 homes = [url, parent] if visit.rules.sitemap_allow_subdomains else [parent]
         for address in homes:
             try:
-                if named := (await visit.crawl.fetcher.robots(address, visit.patience)).sitemaps():
+                if named := await visit.crawl.fetcher.named_sitemaps(address, visit.patience):
                     return named
-            except Unreachable:
+            except (Unreachable, Refused):
                 continue
         return list(filter(None, (clean_url(pattern, url) for pattern in visit.rules.sitemap_patterns)))
 

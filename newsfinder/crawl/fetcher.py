@@ -1,191 +1,110 @@
-"""The one way to fetch. Every hop of every request passes the guard, robots.txt and the pacing."""
+"""Lets a visit await its requests and items, which go to the engine through the spider's `start` like any others."""
 
 import asyncio
-import logging
-import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import count
-from time import monotonic, process_time
+from typing import Any
 
-from scrapy import Request
-from scrapy.crawler import Crawler
-from scrapy.exceptions import (
-    CannotResolveHostError,
-    DownloadCancelledError,
-    DownloadConnectionRefusedError,
-    DownloadTimeoutError,
-    IgnoreRequest,
-)
+from scrapy import Request, Spider
 from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
+from twisted.python.failure import Failure
 
-from newsfinder import clock, limits
-from newsfinder.crawl.decisions import platforms
-from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, Refused, Unreachable
-from newsfinder.crawl.pacing import Budget, Pacing, Patience
-from newsfinder.crawl.rendering import Renderer
-from newsfinder.crawl.robots import Robots, Rules
-from newsfinder.extract.replies import is_challenge, meta_refresh, retry_after
-from newsfinder.middlewares.guard import guard
-from newsfinder.store import Store
-from newsfinder.urls import clean_url, host_key, origin_of
-
-logger = logging.getLogger(__name__)
-
-REFUSALS = (401, 402, 403, 406, 451)
-UNSTATED_WAITS = (5, 15, 900)  # seconds after each 429 in a row that names no time
-# Scrapy's middlewares for these would act outside the pacing, and its robots middleware lets queued requests through.
-DONE_HERE = {"dont_redirect": True, "dont_retry": True, "dont_obey_robotstxt": True, "allow_offsite": True}
-
-
-def header(response: Response, name: str) -> str | None:
-    value = response.headers.get(name)
-    return value.decode("latin-1") if value else None
+from newsfinder.crawl.candidate import Origin
+from newsfinder.crawl.replies import Reply
+from newsfinder.middlewares.base import Session
+from newsfinder.middlewares.budgets import Patience
+from newsfinder.middlewares.failures import Ignored, MiddlewareFailed, download_failure, status_failure
+from newsfinder.middlewares.guard import AddressGuard
+from newsfinder.middlewares.robots import RobotsTxt
 
 
 class Fetcher:
-    def __init__(self, crawler: Crawler, store: Store) -> None:
-        self.crawler = crawler
-        settings = crawler.settings
-        self.agent: str = settings["ROBOTSTXT_USER_AGENT"] or settings["BOT_NAME"]
-        self.retries = settings.getint("RETRY_TIMES")
-        self.timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
-        self.pacing = Pacing(
-            store, settings.getfloat("DOWNLOAD_DELAY"), settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        )
-        self._robots = Robots(store)
-        self.renderer = Renderer(crawler, self.get)
-        self.last_answer_at = -math.inf  # tells a dead site from a network that is down
+    def __init__(self, spider: Spider) -> None:
+        self.spider, self.crawler = spider, spider.crawler
+        self.session = Session.of(self.crawler)
+        self.pacing = self.session.pacing
+        self.outbox: asyncio.Queue[object] = asyncio.Queue()  # what `start` yields
+        self._replies: set[Reply] = set()
+        self._items: dict[int, asyncio.Future[bool]] = {}  # by the item's id
 
     async def get(
         self,
         url: str,
         patience: Patience,
+        callback: str | None = None,
         *,
         headers: Mapping[str, str] | None = None,
-        retries: int | None = None,
-        post: bytes | None = None,
-    ) -> Response:
-        """A reply of 2xx or 304 from the end of any redirects; otherwise a FetchError."""
-        for _ in range(limits.REDIRECTS + 1):
-            rules = await self.robots(url, patience, retries=retries)
-            url = rules.origin + url.removeprefix(origin_of(url))
-            if not rules.parser.can_fetch(url, self.agent):
-                self.crawler.stats.inc_value("robotstxt/forbidden")
-                raise Disallowed("disallowed by its robots.txt")
-            request = Request(url, method="GET" if post is None else "POST", headers=headers, body=post)
-            response = await self._answer(request, patience, retries, is_robots=False)
-            if not (target := _redirect(response)):
-                return _usable(response)
-            url, post = target, post if response.status in (307, 308) else None
-        raise Gone(f"more than {limits.REDIRECTS} redirects")
+        origin: Origin | None = None,
+        **meta: Any,
+    ) -> Reply:
+        """A reply of 2xx or 304 that the spider's callback of that name has read; otherwise a FetchError."""
+        reply = Reply(self.track, origin)
+        read: Callable[..., Any] = getattr(self.spider, callback) if callback else _read_nothing
+        meta |= {"reply": reply, "patience": patience}
+        errback = partial(self._note_failure, reply)
+        self.outbox.put_nowait(Request(url, read, headers=headers, meta=meta, errback=errback, dont_filter=True))
+        self._replies.add(reply)
+        try:
+            response = await reply.done
+        finally:
+            self._replies.remove(reply)
+        if failure := status_failure(response, reply.began):
+            raise failure
+        return reply
 
-    async def robots(self, url: str, patience: Patience, *, retries: int | None = None) -> Rules:
-        rules = await self._robots.rules(url, partial(self._robots_file, patience=patience, retries=retries))
-        rate = rules.parser.request_rate(self.agent)
-        delays = (
-            rules.parser.crawl_delay(self.agent) or 0,
-            rate.seconds / rate.requests if rate and rate.requests else 0,
-        )
-        self.budget(url).crawl_delay = min(max(delays), 86400)
-        return rules
+    def _note_failure(self, reply: Reply, failure: Failure) -> None:
+        error = failure.value
+        assert error
+        if isinstance(error, HttpError):
+            reply.end(error.response)
+            return
+        problem = download_failure(error, failure.request.url, reply.began)  # type: ignore[attr-defined]
+        if isinstance(problem, MiddlewareFailed):
+            self.crawler.stats.inc_value("component_errors/middlewares")
+        reply.end(problem)
 
-    def budget(self, url: str) -> Budget:
-        return self.pacing.budget(host_key(url))
+    async def submit(self, item: object) -> bool:
+        """Returns when the pipelines are done with it. False if one of them failed."""
+        processed = self.track(item)
+        self.outbox.put_nowait(item)
+        return await processed
 
-    async def _robots_file(self, url: str, patience: Patience, retries: int | None) -> Response:
-        for _ in range(limits.REDIRECTS):
-            # A site that is slow with this small file is not waited for as long as for a page.
-            request = Request(url, meta={"download_timeout": self.timeout / 2})
-            response = await self._answer(request, patience, retries, is_robots=True)
-            if not (target := _redirect(response)):
-                break
-            url = target
-        return response
+    def track(self, item: object) -> asyncio.Future[bool]:
+        return self._items.setdefault(id(item), asyncio.Future())
 
-    async def _answer(self, request: Request, patience: Patience, retries: int | None, *, is_robots: bool) -> Response:
-        """One hop, tried again while there is hope."""
-        site, began = self.budget(request.url), monotonic()
-        self.pacing.join(site, platforms.by_reply(request.url))
-        request.meta.update(DONE_HERE, download_slot=f"{site.name} robots" if is_robots else site.name)
-        attempts = 1 + (self.retries if retries is None else retries)
-        for attempt in count(1):
-            failure: FetchError
-            try:
-                response = await self._download(request, site, patience, began, is_robots=is_robots)
-            except Unreachable as error:
-                failure = error
-                if error.timed_out:  # waiting again costs most, and helps least
-                    attempts = min(attempts, 1 + patience.waits_twice)
-            else:
-                if is_challenge(response.status, header(response, "cf-mitigated"), response.body):
-                    raise Refused("a challenge page")
-                if response.status not in (408, 429) and response.status < 500:
-                    return response
-                failure = self._trouble(response, site, attempt, began)
-            if attempt >= attempts:
-                break
-            await asyncio.sleep(attempt * min(self.pacing.spacing * 2, 1))
-        raise failure
+    def item_done(self, item: object, result: bool | Exception) -> bool:
+        """False if nothing was waiting for it."""
+        if not (processed := self._items.pop(id(item), None)) or processed.done():
+            return False
+        if isinstance(result, Exception):
+            processed.set_exception(result)
+        else:
+            processed.set_result(result)
+        return True
 
-    async def _download(
-        self, request: Request, site: Budget, patience: Patience, began: float, *, is_robots: bool
-    ) -> Response:
-        if guard.refuses(request.url):
-            raise Disallowed("a private address")
-        assert self.crawler.engine
-        async with self.pacing.turn(site, patience, is_robots=is_robots):
-            busy_before = process_time()
-            try:
-                response = await self.crawler.engine.download_async(request.copy())
-            except (DownloadCancelledError, IgnoreRequest) as error:
-                raise Gone("a reply that is too large") from error
-            except Exception as error:  # the network fails in more ways than Twisted names
-                logger.debug("%s: %r", request.url, error)
-                if guard.refuses(request.url):
-                    raise Disallowed("a private address") from error
-                raise Unreachable(_phrase(error), began, timed_out=isinstance(error, DownloadTimeoutError)) from error
-            # Inside the turn, so that the request that is next in line already sees the platform.
-            self.pacing.join(site, platforms.by_reply(response.url, response.headers))
-        if response.status < 500:
-            self.last_answer_at = monotonic()
-            patience.extend(Patience.EARNED + process_time() - busy_before)  # our own work is not its slowness
-        return response
+    def awaited(self) -> set[asyncio.Future[Any]]:
+        return {reply.done for reply in self._replies} | set(self._items.values())
 
-    def _trouble(self, response: Response, site: Budget, attempt: int, began: float) -> FetchError:
-        wait, limited = retry_after(header(response, "Retry-After"), clock.now()), response.status == 429
-        if wait is None and limited:
-            wait = UNSTATED_WAITS[min(attempt, len(UNSTATED_WAITS)) - 1]
-        if wait is None:
-            return Unreachable(f"HTTP {response.status}", began)
-        self.pacing.hold(site, wait, rate_limited=limited)
-        return CutShort(f"asked us to wait (HTTP {response.status})")
+    def give_up(self, lost: set[asyncio.Future[Any]]) -> None:
+        """For requests and items that a user's component has dropped, which Scrapy tells nobody."""
+        for reply in self._replies:
+            if reply.done in lost:
+                reply.end(Ignored("ignored by a middleware"))
+        for key in [key for key, processed in self._items.items() if processed in lost]:
+            if not (processed := self._items.pop(key)).done():
+                processed.set_result(True)
+
+    def allow(self, url: str) -> None:
+        """The user has named this address, so its host may be private."""
+        if guard := self.crawler.get_downloader_middleware(AddressGuard):
+            guard.allow(url)
+
+    async def named_sitemaps(self, url: str, patience: Patience) -> list[str]:
+        robots = self.crawler.get_downloader_middleware(RobotsTxt)
+        assert robots
+        return (await robots.rules(url, patience)).sitemaps()
 
 
-def _redirect(response: Response) -> str | None:
-    if response.status in (301, 302, 303, 307, 308):
-        location = response.headers.get("Location", b"") or b""
-        if not location or not (target := clean_url(location.decode(errors="replace"), response.url)):
-            raise Gone("a redirect to no web address")
-        return target
-    refresh = meta_refresh(response.body) if response.status == 200 else None
-    target = refresh and clean_url(refresh, response.url)
-    return target if target and target != response.url else None
-
-
-def _usable(response: Response) -> Response:
-    if response.status in REFUSALS:
-        raise Refused(f"HTTP {response.status}")
-    if response.status >= 300 and response.status != 304:
-        raise Gone(f"HTTP {response.status}")
-    return response
-
-
-def _phrase(error: Exception) -> str:
-    if isinstance(error, CannotResolveHostError):
-        return "no such host"
-    if isinstance(error, DownloadTimeoutError):
-        return "no answer"
-    if isinstance(error, DownloadConnectionRefusedError):
-        return "connection refused"
-    return "bad certificate" if "certificate" in repr(error).lower() else "connection failed"
+def _read_nothing(response: Response) -> None:
+    """For a request whose response is wanted as it is."""

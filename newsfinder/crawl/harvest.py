@@ -2,19 +2,30 @@
 
 import asyncio
 from collections import deque
+from dataclasses import replace
 from datetime import datetime
 from enum import Enum, auto
 
 from newsfinder import clock
-from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.candidate import Candidate, Origin
 from newsfinder.crawl.decisions import health, novelty
 from newsfinder.crawl.decisions.leads import Lane, Lead, Reading
 from newsfinder.crawl.decisions.novelty import Seen, Verdict
 from newsfinder.crawl.decisions.state import LISTINGS, Source
-from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, NeedsBrowser, Refused, Unreachable
+from newsfinder.crawl.replies import Reply
 from newsfinder.crawl.visit import Visit
 from newsfinder.extract.article import from_feed
 from newsfinder.extract.kinds import kind_of_url
+from newsfinder.middlewares.failures import (
+    CutShort,
+    Disallowed,
+    FetchError,
+    Gone,
+    Ignored,
+    NeedsBrowser,
+    Refused,
+    Unreachable,
+)
 from newsfinder.store import links
 from newsfinder.urls import url_key
 
@@ -39,7 +50,9 @@ class Harvest:
         self.rules_stamp = visit.rules_stamp
         # A site's own heuristics judge pages, and saving pages needs them, whatever its feed carries.
         own_rules = visit.rules.heuristics != visit.crawl.plan.config.defaults.heuristics
-        self.needs_pages = visit.options.text and (own_rules or visit.crawl.raw_pages.enabled)
+        self.needs_pages = visit.options.text and (
+            own_rules or visit.crawl.raw_pages.enabled or visit.crawl.reads_pages
+        )
         refused_at = visit.state.pages_refused_at
         self.pages_refused = bool(refused_at and self.window.now - refused_at < health.PAGES_REFUSED_FOR)
         self.cut_short: FetchError | None = None
@@ -122,39 +135,38 @@ class Harvest:
         seen = links.get(self.store, url_key(link.url)) or self._by_guid(lead)
         if seen and (outcome := await self._from_memory(seen, lead, source, sure=sure)):
             return outcome
-        candidate = Candidate(visit, lead, source, story_id=seen.story_id if seen else None)
+        origin = visit.origin(lead, source, seen.story_id if seen else None)
         if self._source_suffices(lead):
-            return await self._submit(candidate)
+            return await self._submit(origin)
         tries = seen.tries if seen else 0
         if self.may_fetch:
             try:
-                candidate.page, candidate.body = await visit.get_page(link.url, is_story=True)
+                reply = await visit.get_page(link.url, origin, is_story=True)
+            except Ignored as error:
+                return self._left_for_later(str(error))
             except FetchError as error:
                 spent = self._tries_spent(error)
                 if isinstance(error, Gone) and novelty.may_yet_appear(link, self.window.now):
                     spent, visit.complete = 1, False
                 tries += spent
                 if isinstance(error, Gone):
-                    self._remember(lead, Seen(Verdict.FAILED, clock.now(), candidate.story_id, tries=tries))
+                    self._remember(lead, Seen(Verdict.FAILED, clock.now(), origin.story_id, tries=tries))
                     return Outcome.IN_VAIN
             else:
                 self._refusals = self._failures = 0
                 visit.state.pages_refused_at = None
-                return await self.take_page(candidate)
+                return await self.take_page(reply)
         if link.title and link.published:  # the source's own title and summary stand in for the page
-            return await self._submit(candidate, tries=tries)
+            return await self._submit(replace(origin, page=None), tries=tries)
         if tries:
-            self._remember(lead, Seen(Verdict.FAILED, clock.now(), candidate.story_id, tries=tries))
+            self._remember(lead, Seen(Verdict.FAILED, clock.now(), origin.story_id, tries=tries))
         return Outcome.SKIPPED
 
-    async def take_page(self, candidate: Candidate) -> Outcome:
-        """For a page that has been fetched. One that led away from the station is not its story."""
-        assert candidate.page
-        visit, url = self.visit, candidate.page.url
-        if visit.is_own(candidate.lead.link.url) and not visit.is_own(url) and not visit.target.pages:
-            self._remember(candidate.lead, Seen(Verdict.OTHER, clock.now(), stamp=self.rules_stamp))
-            return Outcome.IN_VAIN
-        return await self._submit(candidate)
+    async def take_page(self, reply: Reply) -> Outcome:
+        """For a page that has been fetched, whose story is on its way through the pipelines."""
+        if not (reply.candidate and reply.processed):
+            return self._left_for_later()
+        return self._conclude(reply.candidate, worked=await reply.processed)
 
     async def _from_memory(self, seen: Seen, lead: Lead, source: Source, *, sure: bool) -> Outcome | None:
         """None: what is remembered does not settle it."""
@@ -170,7 +182,7 @@ class Harvest:
         wants_page |= bool(self.visit.target.pages and self.visit.rules.daemonize)  # no source tells of its edits
         if not this_visit and (novelty.is_edited(seen, lead.link, source.kind) or (wants_page and self.may_fetch)):
             return None
-        await self.visit.output.emit_known(seen.story_id or "")
+        await self.visit.emit_known(seen.story_id or "")
         return Outcome.KNOWN
 
     def _by_guid(self, lead: Lead) -> Seen | None:
@@ -206,34 +218,44 @@ class Harvest:
                 f"its pages are {error}" if isinstance(error, NeedsBrowser) else f"its pages fail ({error})"
             )
         # While our own network may be down, no link is given up.
-        return int(isinstance(error, Unreachable) and visit.crawl.fetcher.last_answer_at > error.since)
+        return int(isinstance(error, Unreachable) and visit.crawl.fetcher.session.last_answer_at > error.since)
 
-    async def _submit(self, candidate: Candidate, tries: int = 0) -> Outcome:
-        await self.visit.crawl.submit(candidate)
-        if candidate.error:
-            raise candidate.error
-        lead, article, verdict = candidate.lead, candidate.article, candidate.verdict
-        if verdict is None:  # a stage failed, and Scrapy has logged it: that says nothing of the page
-            self.visit.note("errors in newsfinder: see the log")
-            self.visit.complete = False
-            return Outcome.IN_VAIN
-        seen = Seen(verdict, clock.now(), candidate.story_id, stamp=self.rules_stamp, tries=tries)
-        if article and verdict is not Verdict.OTHER:
-            seen.dated = self.window.latest(article.published, day_only=article.date_precision == "day")
-            seen.stamp = novelty.stamp(lead.link, candidate.source.kind)
+    async def _submit(self, origin: Origin, tries: int = 0) -> Outcome:
+        """The story as its source gives it."""
+        story = Candidate.of(origin.read_entry(origin.lead.link), origin)
+        if not origin.lead.link.content or (story.text == story.summary and story.partial):
+            story.text = None
+        return self._conclude(story, worked=await self.visit.crawl.fetcher.submit(story), tries=tries)
+
+    def _left_for_later(self, note: str | None = None) -> Outcome:
+        """For a story that a user's component dropped, or that a stage failed on. That says nothing of its page."""
+        self.visit.complete = False
+        if note:
+            self.visit.note(note)
+        return Outcome.IN_VAIN
+
+    def _conclude(self, story: Candidate, *, worked: bool, tries: int = 0) -> Outcome:
+        origin = story.origin
+        lead, verdict = origin.lead, origin.verdict
+        if verdict is None:
+            return self._left_for_later(None if worked else "errors in a pipeline: see the log")
+        seen = Seen(verdict, clock.now(), origin.story_id, stamp=self.rules_stamp, tries=tries)
+        if verdict is not Verdict.OTHER:
+            seen.dated = self.window.latest(story.published, day_only=story.date_precision == "day")
+            seen.stamp = novelty.stamp(lead.link, origin.source.kind)
         if verdict is Verdict.OLD and not seen.dated:
             seen.dated = self.window.start - novelty.A_MOMENT
         with self.store.write():
             self._remember(lead, seen)
-            if article and seen.story_id:
-                self._remember_aliases(lead, article.url, seen)
+            if seen.story_id and verdict is not Verdict.OTHER:
+                self._remember_aliases(lead, story.url, seen)
         if verdict not in (Verdict.STORY, Verdict.HEADLINE):
             return Outcome.OLD if verdict is Verdict.OLD else Outcome.IN_VAIN
         state, when = self.visit.state, seen.dated or self.window.now
         state.last_story_at = max(state.last_story_at or when, when)
-        if candidate.is_new and article and article.published:
-            self.newest_new = max(self.newest_new or article.published, article.published)
-        return Outcome.NEW if candidate.is_new else Outcome.KNOWN
+        if origin.is_new and story.published:
+            self.newest_new = max(self.newest_new or story.published, story.published)
+        return Outcome.NEW if origin.is_new else Outcome.KNOWN
 
     def _remember(self, lead: Lead, seen: Seen) -> None:
         links.put(self.store, self.visit.station.key, url_key(lead.link.url), seen)

@@ -5,39 +5,41 @@ from urllib.parse import urlsplit
 
 from newsfinder.crawl.decisions import health, platforms
 from newsfinder.crawl.decisions.leads import story_anchors
-from newsfinder.crawl.failures import Gone, Parked, SameSite, Unreachable
+from newsfinder.crawl.replies import Reply
 from newsfinder.crawl.visit import Visit
-from newsfinder.extract.listing import Listing, is_parked, read_listing
-from newsfinder.extract.page import Page
-from newsfinder.urls import origin_of, site_key
+from newsfinder.extract.listing import Anchor, Listing, is_parked
+from newsfinder.middlewares.failures import BadReply, Busy, Ignored, Parked, SameSite, Unreachable
+from newsfinder.middlewares.pages import page_of
+from newsfinder.urls import clean_url, origin_of, site_key
 
 FEW_STORIES = 8
 
 
-def listing_of(page: Page) -> Listing:
-    try:
-        return read_listing(page)
-    except ValueError as error:
-        raise Gone(str(error)) from error
+def listing_in(reply: Reply) -> Listing:
+    """The page's listing, with the links that `parse_listing` yielded."""
+    listing: Listing = reply.document or Listing(reply.response.url, [], [], None)
+    known = {anchor.url: anchor for anchor in listing.anchors}
+    urls = ((link.url if link.url in known else clean_url(link.url, listing.url), link) for link in reply.links)
+    return replace(listing, anchors=[known.get(url) or Anchor(url, link.title or "") for url, link in urls if url])
 
 
 async def open_home(visit: Visit) -> Listing:
-    page, body = await _fetch(visit)
+    reply = await _fetch(visit)
+    page, listing = page_of(reply.response), listing_in(reply)
     settle_at(visit, health.address_after(visit.station.url, page.url))
-    listing = listing_of(page)
     if len(story_anchors(listing, visit.is_own)) < FEW_STORIES and is_parked(page):
         raise Parked("the domain is for sale or suspended")
-    recognise(visit, body)
+    recognise(visit, reply.response.body)
     return listing
 
 
-async def _fetch(visit: Visit) -> tuple[Page, bytes]:
+async def _fetch(visit: Visit) -> Reply:
     url = visit.station.url
     visit.patience.waits_twice = not _other_form(visit, "no answer")  # else that form is the second try
     try:
         return await visit.get_page(url, is_story=False)
     except Unreachable as error:
-        if not (other := _other_form(visit, str(error))):
+        if isinstance(error, Busy | BadReply | Ignored) or not (other := _other_form(visit, str(error))):
             raise
         visit.has_failed = True
         try:
@@ -80,7 +82,7 @@ def recognise(visit: Visit, markup: bytes) -> None:
     if not visit.state.platform and (platform := platforms.by_marks(markup)):
         visit.state.platform = platform.name
         fetcher = visit.crawl.fetcher
-        fetcher.pacing.join(fetcher.budget(visit.station.url), platform)
+        fetcher.pacing.join(fetcher.pacing.site(visit.station.url), platform)
 
 
 def root_of(url: str) -> str:

@@ -1,21 +1,25 @@
 """Which of a station's stored stories a run emits. Each line comes from the store, new or not, and comes once."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from itertools import count
 
-from newsfinder.crawl.context import Crawl
-from newsfinder.crawl.plan import Target
+from newsfinder.crawl.plan import Plan, Target
 from newsfinder.items import Article
-from newsfinder.store import links, stories
+from newsfinder.store import Store, links, stories
+
+_numbers = count()
 
 
 class Output:
-    def __init__(self, crawl: Crawl, target: Target, start: datetime) -> None:
-        self.crawl, self.target, self.options = crawl, target, crawl.plan.options
-        self.query = crawl.plan.query(start)
+    def __init__(self, store: Store, plan: Plan, target: Target, start: datetime, *, emits: bool) -> None:
+        self.store, self.target, self.options, self.emits = store, target, plan.options, emits
+        self.query = plan.query(start)
         if target.pages:  # asked for by address, whatever their kind
             self.query = replace(self.query, kinds=None)
-        self.count = 0
+        self.number, self.count = next(_numbers), 0
+        self.ids: list[str] | None = None  # kept where the visit may be handed to another process
 
     @property
     def full(self) -> bool:
@@ -23,34 +27,32 @@ class Output:
 
     def line(self, story_id: str, *, is_new: bool) -> Article | None:
         """The story, if it is to be emitted now."""
-        if not self.crawl.emits:
+        if not self.emits:
             self.count += is_new
         elif is_new or not self.options.only_new:
-            found = stories.select(self.crawl.store, replace(self.query, ids=[story_id]))
+            found = stories.select(self.store, replace(self.query, ids=[story_id]))
             return next(filter(self._admit, found), None)
         return None
 
-    async def emit_known(self, story_id: str) -> None:
-        if article := self.line(story_id, is_new=False):
-            await self.crawl.submit(article)
-
-    async def emit_rest(self, station_keys: set[str]) -> None:
+    def rest(self, station_keys: set[str]) -> Iterator[Article]:
         """What the store holds of the window, and this run has not come across."""
-        if self.options.only_new or not self.crawl.emits or self.target.pages:
+        if self.options.only_new or not self.emits or self.target.pages:
             return
-        for article in stories.select(self.crawl.store, replace(self.query, station_keys=station_keys)):
+        for article in stories.select(self.store, replace(self.query, station_keys=station_keys)):
             if self.full:
                 break
             if self._admit(article):
-                await self.crawl.submit(article)
+                yield article
 
     def _admit(self, article: Article) -> bool:
         if self.full or not self.target.rules.dates.keeps(article.published, day_only=article.date_precision == "day"):
             return False
-        if not links.note_emitted(self.crawl.store, article.id or ""):
+        if not links.note_emitted(self.store, article.id or ""):
             return False
         if self.target.station.distance_miles is not None:  # a station may have several points: this is the nearest
             article.distance_miles = round(self.target.station.distance_miles, 1)
         article.partial |= article.text is None
         self.count += 1
+        if self.ids is not None:
+            self.ids.append(article.id or "")
         return True

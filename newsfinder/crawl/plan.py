@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 from newsfinder.config import index_sites, load_config, load_sites
 from newsfinder.config.rules import Config, SiteRules
@@ -11,6 +12,7 @@ from newsfinder.crawl.decisions.window import BEGINNING
 from newsfinder.errors import InputError
 from newsfinder.geo.places import Place
 from newsfinder.items import Station
+from newsfinder.newsroom.ownership import removed_among
 from newsfinder.options import CrawlOptions
 from newsfinder.stations.centre import find_centre
 from newsfinder.stations.select import before_download, select_stations, station_for
@@ -21,6 +23,7 @@ from newsfinder.store.stations import every_point
 from newsfinder.urls import origin_of, site_key
 from newsfinder.userfiles import read_urls
 
+SAY_WHERE = 'say where: place="Missoula, MT", or lat and lon, or else url, urls, sites or stations'
 OWN_CRAWLERS = "sites"  # the spider behind `newsfinder run`: each site by the crawler that its list names
 
 
@@ -68,7 +71,7 @@ def make_plan(
         sites = listed if spider == OWN_CRAWLERS else [replace(site, crawler=spider) for site in listed]
         targets = [target for site in sites for target in _named(store, site.urls, lambda _, s=site: s, site.chain())]  # type: ignore[misc]
     elif options.url or options.urls:
-        urls = read_urls(options.urls) if options.urls else [options.url or ""]
+        urls = read_urls(options.urls) if isinstance(options.urls, Path) else options.urls or [options.url or ""]
         targets = _named(store, urls, index_sites(config).rules_for, (spider,))
     elif options.has_centre or options.stations or options.everywhere:
         rules_for = index_sites(config).rules_for
@@ -87,7 +90,11 @@ def make_plan(
             count = f"{len(stations)} station{'s' * (len(stations) != 1)}"
             say(f"{centre.name}: {count} within {options.miles:.3g} miles{' so far' * bool(early)}")
     else:
-        raise InputError('say where: place="Missoula, MT", or lat and lon, or else url, urls, sites or stations')
+        raise InputError(SAY_WHERE)
+    if removed := removed_among(store, [target.station for target in targets], say):
+        targets = [target for target in targets if target.station.key not in removed]
+        if not targets:
+            raise InputError("an editor has removed every station that was named")
     for warning in () if late else config.warnings:  # the later plan gives them
         say(warning)
     named = [target.station.url for target in targets if target.named or options.stations]

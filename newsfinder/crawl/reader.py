@@ -1,6 +1,5 @@
 """Reads one source, conditionally where that is safe, and notes on it what was learned."""
 
-import logging
 from collections.abc import AsyncIterator
 from datetime import datetime
 from time import monotonic
@@ -10,17 +9,14 @@ from scrapy.http import Response
 from newsfinder.crawl.decisions import children, coverage, leads, social
 from newsfinder.crawl.decisions.leads import IsOwn, Reading
 from newsfinder.crawl.decisions.state import Source
-from newsfinder.crawl.failures import CutShort, Disallowed, Gone, Unreachable
-from newsfinder.crawl.fetcher import header
-from newsfinder.crawl.home import listing_of
+from newsfinder.crawl.home import listing_in
+from newsfinder.crawl.replies import Reply
 from newsfinder.crawl.visit import Visit
-from newsfinder.extract.feeds import NotAFeed, parse_feed
 from newsfinder.extract.listing import Listing
-from newsfinder.extract.sitemaps import NotASitemap, parse_sitemap
 from newsfinder.items import Link, Sitemap
+from newsfinder.middlewares.base import header
+from newsfinder.middlewares.failures import CutShort, Disallowed, Gone, Unreachable
 from newsfinder.urls import host_key, site_key, within
-
-logger = logging.getLogger(__name__)
 
 MISSING_CHILDREN = 2  # today's file may not be there yet
 PAGE_SIZES = 50  # a child that holds a multiple of this is taken to be full
@@ -40,17 +36,17 @@ class Reader:
             async for reading in self._sitemaps(source):
                 yield reading
         elif source.kind in ("homepage", "section"):
-            page, _ = await self.visit.get_page(source.url, is_story=False)
-            self._check_not_moved(source, page.url)
-            yield self.from_listing(source, listing_of(page))
+            reply = await self.visit.get_page(source.url, is_story=False)
+            self._check_not_moved(source, reply.response.url)
+            yield self.from_listing(source, listing_in(reply))
         else:
             try:
-                response = await self._get(source)
+                reply = await self._get(source, "parse_feed")
             except CutShort as error:
                 if source.kind != "social":
                     raise
                 raise Unreachable(str(error), monotonic()) from error  # a busy service must not end the site's visit
-            yield Reading(unchanged=True) if response.status == 304 else self.from_feed(source, response)
+            yield Reading(unchanged=True) if reply.response.status == 304 else self.from_feed(source, reply)
 
     def from_listing(self, source: Source, listing: Listing) -> Reading:
         visit = self.visit
@@ -62,12 +58,8 @@ class Reader:
         reading = leads.sort_listing(listing, self.window, is_own, read_before=bool(self.resumes and source.read_at))
         return self._noted(source, reading)
 
-    def from_feed(self, source: Source, response: Response) -> Reading:
-        visit = self.visit
-        try:
-            entries = parse_feed(response.body, response.url, zone=self.window.zone)
-        except ValueError as error:
-            raise _unusable(response, error) from error
+    def from_feed(self, source: Source, reply: Reply) -> Reading:
+        visit, entries, response = self.visit, reply.links, reply.response
         is_own: IsOwn = visit.is_own
         if source.kind == "social":
             return self._noted(source, social.sort_posts(entries, visit.station.url, self.window, is_own), response)
@@ -103,11 +95,12 @@ class Reader:
                 self._take_dates(source, known)
                 return
         # An index often stays the same while its children grow, so a 304 for it would prove nothing.
-        response = await self._get(source, conditional=not known)
+        reply = await self._get(source, "parse_sitemap", conditional=not known)
+        response = reply.response
         if response.status == 304:
             yield Reading(unchanged=True)
             return
-        sitemap = self._parse(response)
+        sitemap = _sitemap_in(reply)
         if not sitemap.is_index:
             yield self._from_urlset(source, sitemap.links, response)
             return
@@ -158,21 +151,16 @@ class Reader:
             index.newest, index.pace = latest.newest, latest.pace
 
     async def _child(self, child: Source) -> Reading:
-        response = await self._get(child)
+        reply = await self._get(child, "parse_sitemap")
+        response = reply.response
         if response.status == 304:
             return Reading(unchanged=True)
-        sitemap = self._parse(response)
+        sitemap = _sitemap_in(reply)
         if sitemap.is_index:
             raise Gone("an index inside an index")
         reading = self._from_urlset(child, sitemap.links, response)
         child.covers = not (reading.newest_last and reading.entries % PAGE_SIZES == 0)
         return reading
-
-    def _parse(self, response: Response) -> Sitemap:
-        try:
-            return parse_sitemap(response.body, response.url, zone=self.window.zone)
-        except ValueError as error:
-            raise _unusable(response, error) from error
 
     def _from_urlset(self, source: Source, entries: list[Link], response: Response) -> Reading:
         if self.visit.on_sitemap:
@@ -183,17 +171,18 @@ class Reader:
         sort = leads.sort_feed if is_news else leads.sort_sitemap
         return self._noted(source, sort(entries, self.window, self.visit.is_own), response)
 
-    async def _get(self, source: Source, *, conditional: bool = True) -> Response:
+    async def _get(self, source: Source, callback: str, *, conditional: bool = True) -> Reply:
         headers = {}
         if conditional and self.resumes and coverage.may_be_conditional(source, self.window.now):
             validators = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified}
             headers = {name: value for name, value in validators.items() if value}
-        response = await self.visit.get(source.url, headers)
+        reply = await self.visit.get(source.url, callback, headers=headers)
+        response = reply.response
         self._check_not_moved(source, response.url)
         if response.status == 304 and not headers:
             raise Gone("HTTP 304 to a plain request")
         source.read_at = self.window.now
-        return response
+        return reply
 
     def _check_not_moved(self, source: Source, landed: str) -> None:
         """A known source that now leads to another host may mean that the whole site has moved."""
@@ -210,7 +199,5 @@ class Reader:
         return reading
 
 
-def _unusable(response: Response, error: ValueError) -> Gone:
-    if not isinstance(error, NotAFeed | NotASitemap):  # past a limit, which the user should hear of
-        logger.warning("%s was not read: %s", response.url, error)
-    return Gone(str(error))
+def _sitemap_in(reply: Reply) -> Sitemap:
+    return Sitemap(bool(reply.document and reply.document[0].is_index), reply.links)

@@ -6,22 +6,23 @@ from collections import deque
 from dataclasses import replace
 from zlib import crc32
 
-from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.candidate import Origin
 from newsfinder.crawl.decisions import trails
 from newsfinder.crawl.decisions.leads import Lead, story_anchors
 from newsfinder.crawl.decisions.novelty import Seen, Verdict
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.decisions.trails import Step
-from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, NeedsBrowser, Unreachable, Unsuited
 from newsfinder.crawl.harvest import FAILURES_IN_A_ROW, Harvest, Outcome
-from newsfinder.crawl.home import listing_of, open_home, root_of
-from newsfinder.crawl.visit import Crawler, Visit
+from newsfinder.crawl.home import root_of
+from newsfinder.crawl.replies import Reply
+from newsfinder.crawl.visit import Visit
 from newsfinder.extract.kinds import kind_of_url
-from newsfinder.extract.listing import Listing
+from newsfinder.extract.listing import Listing, read_listing
 from newsfinder.extract.page import Page
 from newsfinder.heuristics.page import Context, looks_like_article
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Link
+from newsfinder.middlewares.failures import CutShort, Disallowed, FetchError, NeedsBrowser, Unreachable
 from newsfinder.store import links
 from newsfinder.store.frontier import Frontier
 from newsfinder.urls import clean_url, url_key, within
@@ -32,27 +33,7 @@ EARNED = 2.0  # seconds of patience for each page, as most must wait for the ver
 CREDITED = 3  # a story speaks for this many of the pages that led to it, such as an archive's day, month and year
 
 
-async def recursive(visit: Visit) -> None:
-    walk = Walk(visit)
-    walk.start_from(await open_home(visit))
-    await walk.run()
-
-
-async def recursive_sitemap(visit: Visit, read_sitemaps: Crawler) -> None:
-    walk = Walk(visit)
-    visit.on_page, visit.on_sitemap = walk.follow_page, walk.follow_sitemap
-    try:
-        await read_sitemaps(visit)
-    except Unsuited:
-        if not walk.has_sitemap:  # one that lists only sections is of use here
-            raise
-    finally:
-        visit.on_page = visit.on_sitemap = None
-    walk.frontier.add([Step(visit.station.url, trails.Turn.MENU)])
-    await walk.run()
-
-
-class Walk:
+class LinkCrawl:
     def __init__(self, visit: Visit) -> None:
         self.visit, self.store, self.window, options = visit, visit.store, visit.window, visit.options
         # A window moves on, and is soon walked. So is a site up to a limit, whose newest stories are wanted.
@@ -174,10 +155,10 @@ class Walk:
             outcome = await self.harvest.take(lead, self.source, sure=bool(step.vouched))
             page = self._pages.pop(step.url, None)
             if not page and seen and self._has_unread_links(seen):
-                page, _ = await self._fetch(step.url)
+                page, _ = await self._fetch(step.url, None)
             return outcome, page
-        page, body = await self._fetch(step.url)
-        return await self.harvest.take_page(Candidate(self.visit, lead, self.source, page, body)), page
+        page, reply = await self._fetch(step.url, self.visit.origin(lead, self.source))
+        return await self.harvest.take_page(reply), page
 
     def _has_unread_links(self, seen: Seen) -> bool:
         """A list changes. A story does not, but one that another crawl stored may be the only way to older ones."""
@@ -185,11 +166,10 @@ class Walk:
             return seen.verdict is Verdict.OTHER
         return self.whole and not self.frontier.ended_before and seen.seen_at < self.frontier.started_at
 
-    async def _fetch(self, url: str) -> tuple[Page, bytes]:
-        fetched = await self.visit.get_page(url, is_story=None)
+    async def _fetch(self, url: str, origin: Origin | None) -> tuple[Page, Reply]:
+        reply = await self.visit.get_page(url, origin, is_story=None)
         self._failures = 0
-        del self._pages[url]
-        return fetched
+        return self._pages.pop(url), reply
 
     def _failed(self, step: Step, error: FetchError) -> None:
         """A login page that refuses us, or a widget that needs a browser, says nothing of the site's stories."""
@@ -270,8 +250,8 @@ class Walk:
 
     def _listing(self, page: Page) -> Listing:
         try:
-            return listing_of(page)
-        except Gone:
+            return read_listing(page, self.window.zone)
+        except ValueError:
             return Listing(page.url, [], [], None)
 
     def _is_old(self, url: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from newsfinder.items import Station
 
 station_done = object()  # a Scrapy signal, sent with `report`
-stations_added = object()  # likewise, with `count`
+stations_planned = object()  # likewise, with the `total` so far
 
 
 @dataclass(frozen=True, slots=True)

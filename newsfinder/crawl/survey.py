@@ -8,11 +8,12 @@ from datetime import datetime, timedelta
 from newsfinder.crawl.decisions import coverage, leads
 from newsfinder.crawl.decisions.leads import Reading
 from newsfinder.crawl.decisions.state import LISTINGS, SOURCE_KINDS, Source
-from newsfinder.crawl.failures import CutShort, Disallowed, FetchError, Gone, NeedsBrowser, Refused, Unreachable
 from newsfinder.crawl.harvest import Harvest
 from newsfinder.crawl.reader import Reader
 from newsfinder.crawl.visit import Visit
 from newsfinder.extract.listing import Listing
+from newsfinder.middlewares.failures import CutShort, Disallowed, FetchError, Gone, NeedsBrowser, Refused, Unreachable
+from newsfinder.store import feeds
 from newsfinder.urls import within
 
 OLDER_PAGES = 10  # of a list that is fresh to its end
@@ -32,6 +33,7 @@ class Survey:
         self.failure: FetchError | None = None  # of the last source that could not
         self.first = self.last = Reading()  # of the source that was read last
         self.listings_reach = False  # back to stories that are old, or known from the last visit
+        self.screened: set[str] = set()  # the addresses of those that `read_screened` has dealt with
         self._front: Reading | None = None
         self._complete_from: datetime | None = None  # the sources read so far seem to list all that is newer
         self._listed: set[str] = set()
@@ -40,8 +42,11 @@ class Survey:
     async def refresh(self, sources: list[Source]) -> bool:
         """Cheapest first. False if a source has stopped working, so that they must be found again."""
         intact, has_gap = True, False
+        await self.read_screened(sources)
         # The user's own feed may be a section's, so it does not speak for the site before the main one has.
         for source in sorted(sources, key=lambda source: (SOURCE_KINDS.index(source.kind), source.by_user)):
+            if source.url in self.screened:
+                continue
             due = self.visit.due.get(source.url) if self.reader.resumes else None
             if due is False and (self.covered or not has_gap):  # it stands as it was last read
                 self.covered, self.worked = self.covered or source.covers, True
@@ -59,6 +64,15 @@ class Survey:
             raise self.failure
         await self.follow_homepage()
         return intact
+
+    async def read_screened(self, sources: list[Source]) -> None:
+        """A story is filed under the source that gives it first, so feeds that an editor holds back come first."""
+        held = feeds.held_back(self.visit.store)
+        for source in sources:
+            if source.kind == "feed" and feeds.key(source.url) in held and source.url not in self.screened:
+                if await self.read(source):
+                    self.screened.add(source.url)
+                self.covered = False  # it may be one section's
 
     def _speaks_for_the_site(self, source: Source, error: Unreachable) -> bool:
         """A server error that lasts may be this source's alone, so then the others are tried."""
@@ -104,11 +118,11 @@ class Survey:
             raise
         except FetchError as error:
             self.failure = error
-            source.failures, source.covers = source.failures + 1, False
+            source.failures, source.covers, source.problem = source.failures + 1, False, str(error)
             is_broken = source.failures >= coverage.FAILURES_BEFORE_DISCOVERY  # the others must do without it
             self.visit.complete &= is_broken or not isinstance(error, Unreachable)
             return False
-        self.worked, source.failures = True, 0
+        self.worked, source.failures, source.problem = True, 0, None
         self._weigh(source, reaches=reaches and has_stories)
         return has_stories
 

@@ -11,6 +11,7 @@ from newsfinder.crawl.decisions.state import SiteState
 from newsfinder.crawl.decisions.window import BEGINNING
 from newsfinder.crawl.plan import Plan, Target
 from newsfinder.crawl.report import Report
+from newsfinder.stations import editing
 from newsfinder.store import Store, sites, stories
 from newsfinder.store import schedule as stored
 from newsfinder.store.query import Query
@@ -91,6 +92,15 @@ class Agenda:
             latest = known.polled_at + (job.every or self.bounds.ceiling)
             known.due_at = min(known.due_at or latest, latest)
         return known
+
+    def take_retries(self, now: datetime) -> None:
+        """The stations that the user has mended are due now."""
+        busy = {job.station for job in self.running.values()}
+        mended = editing.take_retries(self.store, {job.station for job in self.jobs.values()} - busy)
+        for name, appointment in self._appointments.items():
+            if self.jobs[name].station in mended and appointment.due_at:
+                appointment.due_at, appointment.failures = now, 0
+                stored.save(self.store, name, appointment)
 
     def waiting(self, by: datetime) -> list[tuple[datetime, Job]]:
         """The jobs that are due by then and not running, the longest due first."""

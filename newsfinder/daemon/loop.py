@@ -6,20 +6,14 @@ import math
 import os
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime, timedelta
 from threading import Event
 from time import monotonic
 from typing import Any
 
-from scrapy.resolver import dnscache
-
 from newsfinder import clock
-from newsfinder.crawl.context import Crawl
-from newsfinder.crawl.crawlers import CRAWLERS
 from newsfinder.crawl.decisions.schedule import Bounds
 from newsfinder.crawl.fetcher import Fetcher
-from newsfinder.crawl.pacing import Patience
 from newsfinder.crawl.plan import Plan
 from newsfinder.crawl.report import Report
 from newsfinder.crawl.visit import Visit
@@ -27,7 +21,9 @@ from newsfinder.daemon import maintenance
 from newsfinder.daemon.jobs import Agenda, Poll
 from newsfinder.daemon.status import LATE_AFTER
 from newsfinder.errors import InputError, NewsfinderError
-from newsfinder.spiders.base import StationSpider
+from newsfinder.middlewares.budgets import Patience
+from newsfinder.spiders.base import cancel
+from newsfinder.spiders.sites import SitesSpider
 from newsfinder.spiders.watch import poll_page
 from newsfinder.store import Store, announcements, schedule, watchlist
 
@@ -56,14 +52,13 @@ def survived(what: str) -> Iterator[None]:
         logger.exception("%s failed", what)
 
 
-class Daemon(StationSpider):
+class Daemon(SitesSpider):
     name = "daemon"
-    crawl: Crawl
 
     def __init__(self, plan: Plan, bounds: Bounds, retention: timedelta | None = None) -> None:
-        super().__init__(plan)
+        super().__init__(plan=plan)
         self.bounds, self.retention = bounds, retention
-        self._tasks: set[asyncio.Task[Any]] = set()
+        self._running: set[asyncio.Task[Any]] = set()
         self._chores: dict[str, asyncio.Task[None]] = {}
         self._last: dict[str, datetime] = {}  # when each recurring thing was last begun
         self._watching: set[int] = set()
@@ -72,8 +67,8 @@ class Daemon(StationSpider):
         self._stopping = Event()
 
     async def work(self, store: Store, fetcher: Fetcher) -> None:
-        self.store, self.fetcher, self.agenda = store, fetcher, Agenda(store, self.bounds)
-        self.crawl = replace(self.open_crawl(store, fetcher), emits=False, patience=math.inf)
+        self.store, self.agenda = store, Agenda(store, self.bounds)
+        self.crawl.emits, self.crawl.patience = False, math.inf
         self.agenda.adopt(self.plan, clock.now())
         self._inputs, self._last["plan"] = self._input_marks(), clock.now()
         try:
@@ -81,16 +76,15 @@ class Daemon(StationSpider):
                 now = clock.now()
                 until = now + TICK
                 with survived("The schedule"):
+                    self.agenda.take_retries(now)
                     self._start_cycle(now)
                     if self._time_for("tick", TICK, now):
                         self._housekeeping(now)
                     until = next((at for at, _ in self.agenda.waiting(until) if at > now), until)
-                await wait((until - now).total_seconds(), self._tasks)
+                await wait((until - now).total_seconds(), self._running)
         finally:
             self._stopping.set()
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await cancel(set(self._running))
 
     def room(self) -> int:
         """How many more stations may be polled now."""
@@ -100,21 +94,21 @@ class Daemon(StationSpider):
 
     def crawl_polls(self, polls: list[Poll]) -> list[Awaitable[Report]]:
         """Crawls a cycle's stations into the store: one awaitable for each poll, in their order."""
-        return [self._visit(poll) for poll in polls]
+        return [self._poll(poll) for poll in polls]
 
-    async def _visit(self, poll: Poll) -> Report:
+    async def _poll(self, poll: Poll) -> Report:
         visit = Visit(self.crawl, poll.job.target, poll.start)
         visit.due, visit.state.retry_at = poll.due, None  # the agenda has decided that it is time
         # A site is taken for dead only if another answers meanwhile, and a poll is often the only one under way.
         visit.unreachable_since = self._unreachable_at.pop(poll.job.name, math.inf)
-        if (report := await visit.run(CRAWLERS)).unreachable:
+        if (report := await visit.run(self.collect)).unreachable:
             self._unreachable_at[poll.job.name] = monotonic()
         return report
 
     def _spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
         return task
 
     def _start_cycle(self, now: datetime) -> None:
@@ -124,7 +118,7 @@ class Daemon(StationSpider):
             self._watching |= {page.id for page in pages}
             crawls = self.crawl_polls(polls) if polls else []
             reports = [self._spawn(self._follow(*pair)) for pair in zip(polls, crawls, strict=True)]
-            self._spawn(self._log_cycle(now, reports, [self._spawn(self._watch(page)) for page in pages]))
+            self._spawn(self._log_cycle(now, reports, [self._spawn(self._watch_page(page)) for page in pages]))
 
     async def _follow(self, poll: Poll, crawl: Awaitable[Report]) -> Report:
         report = Report(poll.job.target.station, 0, "its poll ended in the error above", failed=True)
@@ -134,7 +128,7 @@ class Daemon(StationSpider):
             self.agenda.end(poll, report, clock.now())
         return report
 
-    async def _watch(self, page: watchlist.Watched) -> bool:
+    async def _watch_page(self, page: watchlist.Watched) -> bool:
         with survived(page.url):
             changed = await poll_page(self.store, self.fetcher, page, Patience())
             self._watching.remove(page.id)
@@ -162,8 +156,7 @@ class Daemon(StationSpider):
         failing = {agenda.jobs[name].station for name in agenda.failing}
         late = {job.station for _, job in agenda.waiting(now - LATE_AFTER)}
         schedule.beat(self.store, schedule.Heartbeat(now, os.getpid(), len(stations), len(failing), len(late)))
-        if self._time_for("caches", HOUR, now):
-            dnscache.clear()  # Scrapy would keep a site's address for ever
+        if self._time_for("pacing", HOUR, now):
             self.fetcher.pacing.relax()
         if self._time_for("plan", HOUR if self._input_marks() == self._inputs else 2 * TICK, now):
             self._chore("Reading the stations", self._replan)
@@ -194,7 +187,7 @@ class Daemon(StationSpider):
             return
         before, after = ({target.station.key for target in each.targets} for each in (self.plan, plan))
         self.agenda.adopt(plan, clock.now())
-        self.plan, self._plan_problem = plan, ""
-        self.crawl.plan, self.crawl.claims = plan, self.open_crawl(self.store, self.fetcher).claims
+        self.adopt(plan)
+        self._plan_problem = ""
         if before != after:
             logger.info("Stations: %d added, %d removed", len(after - before), len(before - after))

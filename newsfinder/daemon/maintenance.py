@@ -3,38 +3,46 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
 from threading import Event
 
 from newsfinder import clock
-from newsfinder.config import load_config
+from newsfinder.config import index_sites, load_config
 from newsfinder.crawl.decisions.schedule import LONGEST_CATCH_UP
-from newsfinder.crawl.plan import OWN_CRAWLERS, Plan, make_plan
+from newsfinder.crawl.plan import OWN_CRAWLERS, Plan, Target, make_plan
+from newsfinder.newsroom.by_hand import added_stations
 from newsfinder.options import CrawlOptions
 from newsfinder.publish.announce import announce_due
 from newsfinder.store import Store, schedule, story_rows
+from newsfinder.store.sites import users_sources
 
 logger = logging.getLogger(__name__)
 
 
-def names_stations(options: CrawlOptions) -> bool:
-    return bool(options.has_centre or options.names_sites or options.stations or options.everywhere)
-
-
 def read_plan(options: CrawlOptions, say: Callable[[str], None]) -> Plan:
-    """With no stations named, the daemon has only the watchlist and the announcements to see to."""
-    if not names_stations(options):
-        return Plan(options, load_config(options.config), None, [], [])
+    """The stations that the options name, which may be none, and those that editors have added by hand."""
     with Store() as store:
-        return make_plan(store, OWN_CRAWLERS if options.sites else "local", options, say)
+        if options.names_stations:
+            plan = make_plan(store, OWN_CRAWLERS if options.sites else "local", options, say)
+        else:
+            plan = Plan(options, load_config(options.config), None, [], users_sources(store))
+        planned = {target.station.key for target in plan.targets}
+        added = [pair for pair in added_stations(store, plan.centre, options.miles) if pair[0].key not in planned]
+    rules_for = index_sites(plan.config).rules_for
+    targets = [Target(station, rules_for(station.url), (crawler,)) for station, crawler in added]
+    named = [station.url for station, _ in added]
+    return replace(plan, targets=plan.targets + targets, named_urls=plan.named_urls + named)
 
 
 def file_times(plan: Plan) -> list[float]:
     """When the files that the plan was made of were last saved."""
     options, times = plan.options, []
-    for path in filter(None, (options.stations, options.sites, options.urls, plan.config.path)):
-        with suppress(OSError):
-            times.append(path.stat().st_mtime)
+    for path in (options.stations, options.sites, options.urls, plan.config.path):
+        if isinstance(path, Path):
+            with suppress(OSError):
+                times.append(path.stat().st_mtime)
     return times
 
 

@@ -1,1 +1,1 @@
-"""What stands between a request and the network."""
+"""What stands between a request and the network. newsfinder/settings.py gives their order."""

@@ -1,96 +1,89 @@
-"""Chromium, through scrapy-playwright. It is started for the first page that needs it, and has no network."""
+"""For a request with `render` in its meta, replaces a page that is empty without JavaScript by what Chromium shows."""
 
 import asyncio
-import contextlib
-import logging
-import shutil
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+import sys
+import threading
+from collections.abc import Coroutine
+from functools import cached_property
+from time import monotonic
+from typing import Any, TypeVar
 
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 
-if TYPE_CHECKING:
-    from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from newsfinder.extract.listing import is_empty_shell
+from newsfinder.middlewares.base import Middleware, patience_of
+from newsfinder.middlewares.budgets import Patience
+from newsfinder.middlewares.chromium import NoBrowser
+from newsfinder.middlewares.failures import Gone, download_failure, status_failure
+from newsfinder.middlewares.pages import page_of
+from newsfinder.middlewares.rendering import Renderer
 
-logger = logging.getLogger(__name__)
-
-COMMANDS = (
-    *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"),
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-)
-CLOSING_SECONDS = 15
-HOW_TO_INSTALL = (
-    "Install it with `apt install chromium` or `playwright install chromium`, or name it with -s CHROMIUM_PATH=FILE"
-)
-# A page's requests are answered by the crawl. What cannot be intercepted (WebSockets, WebRTC, prefetches, favicons,
-# Chromium's own services) goes to a proxy whose name, like every other, does not resolve.
-NO_NETWORK = {
-    "proxy": {"server": "http://nowhere.invalid", "bypass": "<-loopback>"},
-    "args": [
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-        "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-        "--disable-quic",
-        "--blink-settings=imagesEnabled=false",
-    ],
-}
+T = TypeVar("T")
 
 
-class NoBrowser(Exception):
-    """The message is a phrase for the closing table. The user has been told what to do."""
-
-
-class Browser:
+class Browser(Middleware):
     def __init__(self, crawler: Crawler) -> None:
-        self.crawler = crawler
-        self._handler: ScrapyPlaywrightDownloadHandler | None = None
-        self._started: asyncio.Task[ScrapyPlaywrightDownloadHandler] | None = None
+        super().__init__(crawler)
+        self.renderer = Renderer(crawler.settings)
+        self._downloads: set[asyncio.Future[Response]] = set()
+        crawler.signals.connect(self._close, signals.spider_closed)
 
-    @property
-    def context(self) -> dict[str, Any]:
-        agent = self.crawler.settings["USER_AGENT"]
-        return {"user_agent": agent, "service_workers": "block", "accept_downloads": False}
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        """Playwright's own. On Windows it needs a kind of loop that Twisted cannot run on."""
+        if sys.platform == "win32":
+            loop = asyncio.ProactorEventLoop()
+        else:
+            loop = asyncio.SelectorEventLoop()
+        threading.Thread(target=loop.run_forever, name="browser", daemon=True).start()
+        return loop
 
-    async def handler(self) -> "ScrapyPlaywrightDownloadHandler":
-        self._started = self._started or asyncio.create_task(self._start())
-        return await asyncio.shield(self._started)
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if not (request.meta.get("render") and response.status == 200 and _is_shell(response)):
+            return response
+        crawl_loop, patience, began = asyncio.get_running_loop(), patience_of(request), monotonic()
 
-    async def _start(self) -> "ScrapyPlaywrightDownloadHandler":
-        from playwright.async_api import Error
-        from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+        async def fetch(asked: Request) -> Response:
+            return await _run_on(crawl_loop, self._fetch(asked, patience))
 
-        logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)  # it warns with a traceback of each failed page
-        handler = self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(self.crawler)
-        await handler._launch()
-        path = self._executable(handler.browser_provider.browser_type.executable_path)
-        # Chromium's sandbox is not to be had for root, nor in most containers.
-        for sandbox in (True, False):
-            handler.config.launch_options = NO_NETWORK | {"executable_path": path, "chromium_sandbox": sandbox}
-            try:
-                await handler._maybe_launch_browser()
-            except Error as error:
-                reason = error.message.partition("\n")[0]
-            else:
-                return handler
-        logger.warning("%s did not start as Chromium (%s). %s", path, reason, HOW_TO_INSTALL)
-        raise NoBrowser("Chromium did not start")
+        try:
+            async with self.session.unless_stopped():
+                rendered = await _run_on(self._loop, self.renderer.render(response, fetch))
+        except NoBrowser as error:
+            request.meta["no_browser"] = str(error)
+            return response
+        finally:
+            patience.extend(monotonic() - began)  # the browser's slowness is not the site's
+        self.crawler.stats.inc_value("rendered")
+        return rendered
 
-    def _executable(self, playwrights_own: str) -> str:
-        named = self.crawler.settings["CHROMIUM_PATH"]
-        commands = [str(Path(named).expanduser())] if named else [*COMMANDS, playwrights_own]
-        if path := next(filter(None, map(shutil.which, commands)), None):
-            return path
-        missing = f"CHROMIUM_PATH, {named}, is no program" if named else "none was found"
-        logger.warning("Some pages need Chromium, and %s. %s", missing, HOW_TO_INSTALL)
-        raise NoBrowser("no Chromium was found")
+    async def _fetch(self, request: Request, patience: Patience) -> Response:
+        request.meta.update(patience=patience, dont_retry=True)
+        began, download = monotonic(), asyncio.ensure_future(self.crawler.engine.download_async(request))
+        self._downloads.add(download)
+        download.add_done_callback(self._downloads.discard)
+        try:
+            response = await asyncio.shield(download)  # cancelled, it would never give its turn back
+        except Exception as error:
+            raise download_failure(error, request.url, began) from error
+        if failure := status_failure(response, began):
+            raise failure
+        return response
 
-    async def close(self) -> None:
-        """It starts again if it is needed again."""
-        if self._started:
-            await asyncio.gather(self._started, return_exceptions=True)
-        handler, self._handler, self._started = self._handler, None, None
-        if handler:
-            with contextlib.suppress(Exception):  # Ctrl-C reaches Playwright's process too, which has then gone
-                await asyncio.wait_for(handler.close(), CLOSING_SECONDS)
+    async def _close(self) -> None:
+        if "_loop" in vars(self):
+            await _run_on(self._loop, self.renderer.close())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+
+
+def _is_shell(response: Response) -> bool:
+    try:
+        return is_empty_shell(page_of(response))
+    except Gone:
+        return False
+
+
+def _run_on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> asyncio.Future[T]:
+    return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))

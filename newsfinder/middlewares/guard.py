@@ -1,15 +1,18 @@
 """Keeps requests off private addresses, unless the user named the host or allowed them all."""
 
+import asyncio
 import ipaddress
 import socket
-from collections.abc import Sequence
-from typing import Self
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 from urllib.request import getproxies
 
-from scrapy.resolver import CachingThreadedResolver
-from twisted.internet.defer import Deferred
-from twisted.internet.error import DNSLookupError
+from aiohttp.abc import AbstractResolver, ResolveResult
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from newsfinder.middlewares.base import Middleware
+from newsfinder.middlewares.failures import Disallowed
 
 
 def is_private(host: str) -> bool:
@@ -24,49 +27,57 @@ def is_private(host: str) -> bool:
     return not address.is_global or address.is_multicast
 
 
-class Guard:
-    def __init__(self) -> None:
-        self.allow_all = False
+class AddressGuard(Middleware):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self.allow_all = crawler.settings.getbool("ALLOW_PRIVATE_ADDRESSES")
         self._named: set[str] = set()
-        self._private: set[str] = set()  # names that turned out to lead to a private address
-        self._proxies: set[str] = set()
-
-    def reset(self, *, allow_all: bool) -> Self:
-        self.allow_all = allow_all
-        self._named, self._private = set(), set()
+        self._is_first = True
         proxies = (address for scheme, address in getproxies().items() if scheme != "no")
         self._proxies = {urlsplit(proxy if "//" in proxy else f"//{proxy}").hostname or "" for proxy in proxies}
-        return self
 
     def allow(self, url: str) -> None:
+        """The user has named this host."""
         self._named.add(urlsplit(url).hostname or "")
+
+    def process_request(self, request: Request) -> None:
+        meta = request.meta
+        # A start request of the user's own, or the address given to `scrapy shell`.
+        if "patience" not in meta and "redirect_times" not in meta and (self._is_first or meta.get("is_start_request")):
+            self.allow(request.url)
+        self._is_first = False
+        host = urlsplit(request.url).hostname or ""
+        if not self._allowed(host) and (is_private(host) or host in self._proxies):
+            raise Disallowed("a private address")
+
+    def check_lookup(self, name: str, addresses: list[str]) -> None:
+        if not self._allowed(name) and name not in self._proxies and any(map(is_private, addresses)):
+            raise Disallowed("a private address")
 
     def _allowed(self, host: str) -> bool:
         return self.allow_all or host in self._named
 
-    def refuses(self, url: str) -> bool:
-        host = urlsplit(url).hostname or ""
-        return not self._allowed(host) and (is_private(host) or host in self._private or host in self._proxies)
 
-    def admits(self, name: str, address: str) -> bool:
-        """May a connection be made to the address that `name` resolved to?"""
-        if self._allowed(name) or name in self._proxies or not is_private(address):
-            return True
-        self._private.add(name)
-        return False
+class GuardedResolver(AbstractResolver):
+    """Checks the very addresses that are then connected to. Its own threads keep dead names from holding up others."""
 
+    def __init__(self, crawler: Crawler) -> None:
+        self.guard = crawler.get_downloader_middleware(AddressGuard)
+        self.timeout = crawler.settings.getfloat("DNS_TIMEOUT")
+        self._threads = ThreadPoolExecutor(crawler.settings.getint("REACTOR_THREADPOOL_MAXSIZE"))
 
-# A process has one reactor, and so one resolver and one guard.
-guard = Guard()
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_UNSPEC
+    ) -> list[ResolveResult]:
+        lookup = self._threads.submit(socket.getaddrinfo, host, port, family, socket.SOCK_STREAM)
+        found = await asyncio.wait_for(asyncio.wrap_future(lookup), self.timeout)
+        if self.guard:
+            self.guard.check_lookup(host, [str(address[0]) for *_, address in found])
+        flags = socket.AI_NUMERICHOST | socket.AI_NUMERICSERV
+        return [
+            ResolveResult(hostname=host, host=str(address[0]), port=port, family=kind, proto=protocol, flags=flags)
+            for kind, _, protocol, _, address in found
+        ]
 
-
-class GuardedResolver(CachingThreadedResolver):
-    """Checks the very address that is then connected to."""
-
-    def getHostByName(self, name: str, timeout: Sequence[int] = ()) -> Deferred[str]:
-        def checked(address: str) -> str:
-            if not guard.admits(name, address):
-                raise DNSLookupError(f"{name} is at the private address {address}")
-            return address
-
-        return super().getHostByName(name, timeout).addCallback(checked)
+    async def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)

@@ -1,12 +1,11 @@
-"""Makes the story, of its page and of what its source said."""
+"""Completes a story that was read from its page with what its source said, and notes how it was found."""
 
 from dataclasses import replace
 from datetime import timedelta
 
 from newsfinder import clock
-from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.candidate import Candidate, Origin
 from newsfinder.crawl.decisions.novelty import Verdict
-from newsfinder.extract.article import from_feed, read_article
 from newsfinder.items import Article
 from newsfinder.pipelines.stage import Stage
 from newsfinder.urls import within
@@ -16,29 +15,18 @@ _FILLED = ("title", "summary", "authors", "image", "language", "feed_title", "la
 
 
 class Extraction(Stage):
-    def process(self, candidate: Candidate) -> None:
-        visit, link, station = candidate.visit, candidate.lead.link, candidate.visit.station
-        if not candidate.page:
-            article = from_feed(link, site_name=station.name, source=_date_source(candidate))
-            if not link.content or article.text == article.summary:
-                article.text = None
-        else:
-            article = read_article(candidate.page, zone=visit.window.zone, site_name=station.name, now=clock.now())
-            if visit.is_own(candidate.page.url) and not within(station.url, article.url, subdomains=True):
-                article.url = candidate.page.url  # a canonical address in another city's part of the host
-            if link.title or link.published:
-                entry = replace(link, content=None) if article.text else link  # its text would be read for nothing
-                _fill(article, from_feed(entry, site_name=station.name, source=_date_source(candidate)))
-        if not article.title and not visit.target.pages:
-            self.drop(candidate, "no title", Verdict.OTHER)
-        if article.published and article.date_source in ("feed", "sitemap") and not link.day_only:
-            article.published = article.published.astimezone(visit.window.zone)
-        article.fetched, article.found_by, article.rank = clock.now(), candidate.found_by, round(candidate.lead.rank, 3)
-        candidate.article = article
-
-
-def _date_source(candidate: Candidate) -> str:
-    return "sitemap" if candidate.found_by == "sitemap" else "feed"
+    def process(self, story: Candidate, origin: Origin) -> None:
+        link, page = origin.lead.link, origin.page
+        if page and origin.is_own(page.url) and not within(origin.station.url, story.url, subdomains=True):
+            story.url = page.url  # a canonical address in another city's part of the host
+        if page and (link.title or link.published):
+            entry = replace(link, content=None) if story.text else link  # its text would be read for nothing
+            _fill(story, origin.read_entry(entry))
+        if not story.title and not origin.named:
+            self.drop(origin, "no title", Verdict.OTHER)
+        if story.published and story.date_source in ("feed", "sitemap", "api") and not link.day_only:
+            story.published = story.published.astimezone(origin.window.zone)
+        story.fetched, story.found_by, story.rank = clock.now(), origin.found_by, round(origin.lead.rank, 3)
 
 
 def _fill(article: Article, entry: Article) -> None:

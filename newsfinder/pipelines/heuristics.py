@@ -1,18 +1,19 @@
-"""Drops pages that are no articles, by the site's heuristics and condition."""
+"""The verdict: drops pages that are no articles, by the heuristics' values and the site's condition."""
 
-from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.candidate import Candidate, Origin
 from newsfinder.crawl.decisions.novelty import Verdict
-from newsfinder.heuristics.page import Context
 from newsfinder.heuristics.verdict import judge
+from newsfinder.pipelines.heuristic_stage import context_of
 from newsfinder.pipelines.stage import Stage
 
 
 class Heuristics(Stage):
-    def process(self, candidate: Candidate) -> None:
-        visit, lead = candidate.visit, candidate.lead
-        if candidate.page is None or visit.target.pages:
+    def process(self, story: Candidate, origin: Origin) -> None:
+        if origin.page is None or origin.named:
             return
-        context = Context(visit.station.url, crawler=visit.crawler, link_text=lead.text or lead.link.title or "")
-        verdict = judge(candidate.page, context, visit.rules.heuristics)
+        if origin.is_own(origin.lead.link.url) and not origin.is_own(origin.page.url):
+            self.drop(origin, "led to another site", Verdict.OTHER)
+        verdict = judge(origin.page, context_of(origin), origin.rules.heuristics, origin.heuristics)
+        origin.heuristics = verdict.values
         if not verdict.is_article:
-            self.drop(candidate, f"heuristics/{'+'.join(verdict.failed) or 'condition'}", Verdict.OTHER)
+            self.drop(origin, f"heuristics/{'+'.join(verdict.failed) or 'condition'}", Verdict.OTHER)

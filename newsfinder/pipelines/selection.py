@@ -1,13 +1,14 @@
 """Lets through what the run was asked for, once, as an Article. The rest stays in the store for other runs."""
 
-from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.candidate import Candidate, Origin
 from newsfinder.items import Article
 from newsfinder.pipelines.stage import Stage
 
 
 class Selection(Stage):
-    def process(self, candidate: Candidate) -> Article:
-        line = candidate.visit.output.line(candidate.story_id or "", is_new=candidate.is_new)
+    def process(self, story: Candidate, origin: Origin) -> Article:
+        output = self.crawl.outputs.get(origin.output)
+        line = output.line(origin.story_id or "", is_new=origin.is_new) if output else None
         if line is None:
-            self.drop(candidate, "not asked for")
+            self.drop(origin, "not asked for")
         return line

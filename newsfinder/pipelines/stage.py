@@ -6,9 +6,9 @@ from typing import NoReturn, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.candidate import Candidate, Origin
+from newsfinder.crawl.context import Crawl
 from newsfinder.crawl.decisions.novelty import Verdict
-from newsfinder.errors import NewsfinderError
 
 
 class Stage(ABC):
@@ -21,20 +21,19 @@ class Stage(ABC):
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    @property
+    def crawl(self) -> Crawl:
+        crawl: Crawl = self.crawler.spider.crawl  # type: ignore[union-attr]
+        return crawl
+
     @abstractmethod
-    def process(self, candidate: Candidate) -> object | None:
+    def process(self, story: Candidate, origin: Origin) -> object | None:
         """The result, if there is one, goes on in the candidate's place."""
 
     def process_item(self, item: object) -> object:
-        if not isinstance(item, Candidate):
-            return item
-        try:
-            return self.process(item) or item
-        except NewsfinderError as error:
-            item.error = error
-            raise DropItem(str(error)) from error
+        return (self.process(item, item.origin) if isinstance(item, Candidate) else None) or item
 
-    def drop(self, candidate: Candidate, reason: str, verdict: Verdict | None = None) -> NoReturn:
-        candidate.verdict = verdict or candidate.verdict
+    def drop(self, origin: Origin, reason: str, verdict: Verdict | None = None) -> NoReturn:
+        origin.verdict = verdict or origin.verdict
         self.crawler.stats.inc_value(f"dropped/{reason}")
         raise DropItem(reason)

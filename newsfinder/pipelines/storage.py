@@ -1,23 +1,24 @@
 """Stores the story, and with that has the newsroom accept, tag, place and group it."""
 
 from newsfinder import clock
-from newsfinder.crawl.candidate import Candidate
+from newsfinder.crawl.candidate import Candidate, Origin
 from newsfinder.crawl.decisions.novelty import Verdict
 from newsfinder.pipelines.stage import Stage
 
 
 class Storage(Stage):
-    def process(self, candidate: Candidate) -> None:
-        visit, source, article = candidate.visit, candidate.source, candidate.story
-        receipt = visit.crawl.intake.receive(
+    def process(self, story: Candidate, origin: Origin) -> None:
+        article, source, window = story.article(), origin.source, origin.window
+        receipt = self.crawl.intake.receive(
             article,
-            visit.station,
+            origin.station,
             feed_url=source.url if source.kind == "feed" else None,
-            since=visit.window.start if visit.options.days or visit.window.lifted else None,
+            since=window.start if self.crawl.plan.options.days or window.lifted else None,
             now=clock.now(),
         )
+        story.id = origin.story_id = article.id
         if receipt.outcome == "suppressed":
-            self.drop(candidate, "suppressed", Verdict.STORY)
-        candidate.verdict = Verdict.STORY if candidate.page or not article.partial else Verdict.HEADLINE
-        candidate.is_new = receipt.outcome == "new"
+            self.drop(origin, "suppressed", Verdict.STORY)
+        origin.verdict = Verdict.STORY if origin.page or not story.partial else Verdict.HEADLINE
+        origin.is_new = receipt.outcome == "new"
         self.crawler.stats.inc_value(f"stored/{receipt.outcome}")

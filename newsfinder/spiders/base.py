@@ -1,123 +1,94 @@
-"""What all spiders share: a plan, a store, and a visit to each station."""
+"""What all our spiders share: they run coroutines, whose requests and items they yield to the engine."""
 
 import asyncio
 import logging
-import math
-from collections.abc import AsyncIterator, Callable
-from datetime import datetime
-from time import monotonic
-from typing import Any
+from collections.abc import AsyncIterator
+from functools import cached_property
+from typing import Any, Self
 
 from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
 
-from newsfinder import clock
-from newsfinder.crawl.context import Crawl
-from newsfinder.crawl.crawlers import CRAWLERS
 from newsfinder.crawl.fetcher import Fetcher
-from newsfinder.crawl.plan import Plan, Target, make_plan
-from newsfinder.crawl.report import Report, station_done, stations_added
-from newsfinder.crawl.visit import Visit
 from newsfinder.errors import NewsfinderError
-from newsfinder.middlewares.guard import guard
-from newsfinder.options import CrawlOptions
+from newsfinder.middlewares.internals import EngineState
+from newsfinder.spiders.setup import install
 from newsfinder.store import Store
-from newsfinder.urls import site_key
 
 logger = logging.getLogger(__name__)
 
-# Visits are started a few at each tick, and only while the process keeps up. If replies queued for our own CPU, the
-# first stories would come late and healthy sites would seem slow.
-ALWAYS_AT_ONCE, RAMP = 12, 4
-TICK = MOST_LAG = 0.05  # seconds
-HEAD_START = 2  # seconds in which the first stations have the processor to themselves, before the late ones are sought
+WATCH_EVERY = 0.05  # seconds
 
 
 class FetchingSpider(Spider):
-    """Does its work in coroutines that await each reply, not through the scheduler: what a station is asked next
-    depends on its last answer, and Scrapy's queue would scan every host for each request."""
+    """What a station is asked next depends on its last answer, so a visit is a coroutine that awaits each reply."""
 
     error: NewsfinderError | None = None  # what ended the crawl
     finished = False
+    _tasks: tuple[asyncio.Task[None], ...] = ()
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        install(settings)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        if not crawler.settings.frozen:
+            install(crawler.settings)  # again, as a runner or a subclass may have replaced a list of components since
+        return super().from_crawler(crawler, *args, **kwargs)
+
+    @cached_property
+    def fetcher(self) -> Fetcher:
+        return Fetcher(self)
 
     async def work(self, store: Store, fetcher: Fetcher) -> None:
         raise NotImplementedError
 
     async def start(self) -> AsyncIterator[Any]:
-        guard.reset(allow_all=self.settings.getbool("ALLOW_PRIVATE_ADDRESSES"))
+        engine, outbox = EngineState(self.crawler), self.fetcher.outbox
+        engine.lift_limit()
+        work = asyncio.create_task(self._work())
+        work.add_done_callback(outbox.put_nowait)
+        self._tasks = work, asyncio.create_task(self._watch(engine, work))
+        while (each := await outbox.get()) is not work and not engine.is_closing:
+            yield each
+        if work.done() and not work.cancelled():
+            work.result()
+
+    async def _work(self) -> None:
         try:
-            with Store() as store:
-                fetcher = Fetcher(self.crawler, store)
-                try:
-                    await self.work(store, fetcher)
-                finally:
-                    await fetcher.renderer.close()
+            await self.work(self.fetcher.session.store, self.fetcher)
         except NewsfinderError as error:
-            self.error = error
+            self.fail(error)
         else:
             self.finished = True
-        return
-        yield  # makes this the generator that Scrapy expects
+
+    def fail(self, error: NewsfinderError) -> None:
+        """Ends the crawl. A command prints the error as its last line; a script finds it in the log."""
+        self.error = self.error or error
+        logger.log(logging.DEBUG if self.settings.getbool("RUN_BY_COMMAND") else logging.ERROR, "%s", error)
+
+    async def _watch(self, engine: EngineState, work: asyncio.Task[None]) -> None:
+        """Ends the work when Scrapy closes the spider, and a visit's wait for what will never come."""
+        fetcher, stranded = self.fetcher, set[asyncio.Future[Any]]()
+        while not (engine.is_closing or self.error):
+            earlier, stranded = stranded, fetcher.awaited() if fetcher.outbox.empty() and engine.is_empty else set()
+            fetcher.give_up(earlier & stranded)
+            await asyncio.sleep(WATCH_EVERY)
+        work.cancel()
+        fetcher.session.stop()
+        while True:
+            engine.let_close()
+            await asyncio.sleep(WATCH_EVERY)
+
+    async def stop_work(self) -> None:
+        await cancel({task for task in self._tasks if not task.cancelling()})
+        await asyncio.gather(*self._tasks, return_exceptions=True)
 
 
-class StationSpider(FetchingSpider):
-    """Takes the arguments of newsfinder.options, or a plan that was made of them."""
-
-    def __init__(self, plan: Plan | None = None, **arguments: object) -> None:
-        super().__init__()
-        if plan is None:
-            with Store() as store:
-                plan = make_plan(store, self.name, CrawlOptions.parse(arguments), logger.info)
-        self.plan = plan
-
-    async def work(self, store: Store, fetcher: Fetcher) -> None:
-        crawl, start = self.open_crawl(store, fetcher), self.plan.options.window_start(clock.now())
-        at_once = max(self.settings.getint("CONCURRENT_REQUESTS") // fetcher.pacing.at_once, 1)
-        targets, visits = list(reversed(self.plan.targets)), set[asyncio.Task[object]]()
-        if self.plan.late:
-            visits.add(asyncio.create_task(self._add_late(crawl, self.plan.late, targets)))
-        lag = 0.0
-        try:
-            while targets or visits:
-                # Stations that only queue for their platform's budget do not keep others waiting.
-                active = len(visits) - fetcher.pacing.queued_on_platforms
-                wanted = min(max(ALWAYS_AT_ONCE, active + RAMP * (lag < MOST_LAG)), at_once)
-                for _ in range(min(wanted - active, len(targets))):
-                    visits.add(asyncio.create_task(self.visit(crawl, targets.pop(), start)))
-                timeout, began = TICK if targets and wanted < at_once else 1, monotonic()
-                done, visits = await asyncio.wait(visits, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
-                lag = max(lag / 2, monotonic() - began - timeout)
-                for visit in done:
-                    visit.result()
-        finally:
-            for visit in visits:
-                visit.cancel()
-            await asyncio.gather(*visits, return_exceptions=True)
-
-    def open_crawl(self, store: Store, fetcher: Fetcher) -> Crawl:
-        crawl = Crawl(self.plan, store, fetcher, self._submit, self.settings.getfloat("STATION_PATIENCE") or math.inf)
-        _claim(crawl, self.plan.targets)
-        for url in self.plan.named_urls:
-            guard.allow(url)
-        return crawl
-
-    async def visit(self, crawl: Crawl, target: Target, start: datetime) -> Report:
-        report = await Visit(crawl, target, start).run(CRAWLERS)
-        self.crawler.signals.send_catch_log(station_done, report=report)
-        return report
-
-    async def _add_late(self, crawl: Crawl, find: Callable[[], list[Target]], waiting: list[Target]) -> None:
-        await asyncio.sleep(HEAD_START)
-        found = await asyncio.to_thread(find)
-        _claim(crawl, found)
-        waiting[:0] = reversed(found)
-        self.crawler.signals.send_catch_log(stations_added, count=len(found))
-
-    async def _submit(self, item: object) -> None:
-        assert self.crawler.engine
-        await self.crawler.engine.scraper.start_itemproc_async(item, response=None)
-        await asyncio.sleep(0)  # a long feed must not keep the other stations' replies waiting
-
-
-def _claim(crawl: Crawl, targets: list[Target]) -> None:
-    for target in targets:
-        crawl.claims.setdefault(site_key(target.station.url), target.station.key)
+async def cancel(tasks: set[asyncio.Task[Any]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

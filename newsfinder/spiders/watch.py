@@ -6,11 +6,11 @@ import logging
 from scrapy.http import TextResponse
 
 from newsfinder import clock
-from newsfinder.crawl.failures import FetchError
-from newsfinder.crawl.fetcher import Fetcher, header
-from newsfinder.crawl.pacing import Patience
+from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.errors import NewsfinderError
-from newsfinder.middlewares.guard import guard
+from newsfinder.middlewares.base import header
+from newsfinder.middlewares.budgets import Patience
+from newsfinder.middlewares.failures import FetchError
 from newsfinder.spiders.base import FetchingSpider
 from newsfinder.store import Store, watchlist
 
@@ -35,9 +35,9 @@ class WatchSpider(FetchingSpider):
 
 async def poll_page(store: Store, fetcher: Fetcher, page: watchlist.Watched, patience: Patience) -> bool:
     """Records what came of it, which also sets the page's next poll. True if it has changed."""
-    guard.allow(page.url)
+    fetcher.allow(page.url)
     try:
-        response = await fetcher.get(page.url, patience)
+        response = (await fetcher.get(page.url, patience)).response
         body = response.text if isinstance(response, TextResponse) else response.body
         kind = header(response, "Content-Type") or "text/html"
         change = watchlist.record(

@@ -81,7 +81,12 @@ def _failing(site: SiteState) -> str | None:
     failing = [source for source in site.sources if source.failures and not source.parent]
     if any(not source.failures and not source.parent for source in site.sources):
         failing = [source for source in failing if source.by_user or source.kind == "feed"]
-    return "; ".join(f"its {each.kind.replace('_', ' ')} {each.url} cannot be read" for each in failing[:3]) or None
+    return "; ".join(map(_unread, failing[:3])) or None
+
+
+def _unread(source: Source) -> str:
+    cause = f" ({source.problem})" if source.problem else ""
+    return f"its {source.kind.replace('_', ' ')} {source.url} cannot be read{cause}"
 
 
 def _silence(site: SiteState) -> str | None:

@@ -34,8 +34,10 @@ def stored(home):
     with Store(home / "newsfinder.db") as store:
         entries = list(stories.entries(store, Query()))
     groups = {e.article.story: {o.article.id for o in entries if o.article.story == e.article.story} for e in entries}
+    events = {e.article.event: {o.article.id for o in entries if o.article.event == e.article.event} for e in entries}
     return {
         e.article.id: e.article.line()
+        | {"event": events[e.article.event]}
         | {"fetched": None, "story": groups[e.article.story], "status": e.status, "feed": bool(e.feed_slug)}
         for e in entries
     }

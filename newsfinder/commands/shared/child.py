@@ -50,8 +50,8 @@ def main() -> None:
         options = CrawlOptions.parse(job["arguments"])
         with Store() as store:
             plan = make_plan(store, job["spider"], options, lambda message: send(message=message))
-        relay = Relay(len(plan.targets))
-        send(done=0, total=relay.stations)
+        relay = Relay()
+        send(done=0, total=len(plan.targets))
         run_plan(settings, job["spider"], plan, relay)
         if relay.all_failed and not relay.stories:
             raise NewsfinderError(relay.summary())

@@ -13,13 +13,18 @@ from scrapy.spiderloader import get_spider_loader
 from newsfinder.cluster.processes import Foreman, process_count
 from newsfinder.commands.shared.base import INTERRUPTED, BaseCommand, say
 from newsfinder.commands.shared.progress import Tally
+from newsfinder.config import load_config
+from newsfinder.crawl.feed_export import ReaderLeft
 from newsfinder.crawl.plan import Plan, make_plan
-from newsfinder.crawl.report import station_done, stations_added
+from newsfinder.crawl.report import station_done, stations_planned
 from newsfinder.errors import InputError, NewsfinderError, did_you_mean
-from newsfinder.options import CrawlOptions
-from newsfinder.spiders.base import FetchingSpider, StationSpider
+from newsfinder.options import ARGUMENTS, CrawlOptions
+from newsfinder.spiders.base import FetchingSpider
 from newsfinder.spiders.single import SinglePage
+from newsfinder.spiders.station import StationSpider
 from newsfinder.store import Store
+
+_FAULTS = ("feedexport/failed", "spider_exceptions", "component_errors")
 
 
 def run_spider(command: BaseCommand, spider: str, arguments: dict[str, str]) -> int:
@@ -27,12 +32,15 @@ def run_spider(command: BaseCommand, spider: str, arguments: dict[str, str]) -> 
     loader = get_spider_loader(command.settings)
     if spider not in loader.list():
         raise InputError(f"unknown spider {spider!r}; {did_you_mean(spider, loader.list())}")
-    if not issubclass(loader.load(spider), StationSpider):
+    if not issubclass(kind := loader.load(spider), StationSpider):
         return _status(run_alone(command.settings, spider, **arguments))
     _check_outputs(command.settings)
-    plan = plan_for(spider, arguments)
-    with Tally(len(plan.targets)) as tally:
-        status = run_plan(command.settings, spider, plan, tally)
+    plan = plan_for(spider, arguments) if kind.is_built_in() else None
+    with Tally() as tally:
+        if plan:
+            status = run_plan(command.settings, spider, plan, tally)
+        else:
+            status = _run_users_spider(command.settings, kind, arguments, tally)
     tally.close()
     if status == INTERRUPTED:
         say("Stopped early. What was found is stored; the same command gives the whole result.")
@@ -49,13 +57,28 @@ def run_plan(settings: Settings, spider: str, plan: Plan, tally: Tally) -> int:
     settings.setdict(plan.config.scrapy, priority="spider")
     count = 1 if plan.late else process_count(plan, settings)
     arguments = Foreman.arguments(settings, spider, count) if count > 1 else {}
+    return _run(settings, Foreman if count > 1 else spider, tally, plan=plan, **arguments)
+
+
+def _run_users_spider(settings: Settings, spider: type[StationSpider], arguments: dict[str, str], tally: Tally) -> int:
+    """It makes its own plan, as it may set arguments itself, and runs in one process."""
+    options = CrawlOptions.parse({name: value for name, value in arguments.items() if name in ARGUMENTS})
+    if options.processes not in (None, "1"):
+        raise InputError("processes: a spider of your own runs in one process")
+    settings.setdict(load_config(options.config).scrapy, priority="spider")
+    return _run(settings, spider, tally, **arguments)
+
+
+def _run(settings: Settings, spider: str | type[StationSpider], tally: Tally, **arguments: Any) -> int:
     process = crawler_process(settings)
-    crawler = process.create_crawler(Foreman if count > 1 else spider)
+    crawler = process.create_crawler(spider)
     crawler.signals.connect(tally.story, signals.item_scraped)
     crawler.signals.connect(tally.station, station_done)
-    crawler.signals.connect(tally.more, stations_added)
-    process.crawl(crawler, plan=plan, **arguments)
+    crawler.signals.connect(tally.planned, stations_planned)
+    crawl = process.crawl(crawler, **arguments)
     process.start()
+    if crawl.done() and not crawl.cancelled() and isinstance(error := crawl.exception(), NewsfinderError):
+        raise error
     return _status(crawler) or int(tally.all_failed)
 
 
@@ -69,7 +92,7 @@ def run_alone(settings: Settings, spider: str | type[FetchingSpider], **argument
 
 
 def fetch_one(command: BaseCommand, url: str, *, render: bool = False) -> tuple[bytes, str]:
-    """The body and the final address of one page, fetched with the crawl's manners."""
+    """The body and the final address of one page, fetched as politely as a crawl would."""
     crawler = run_alone(command.settings, SinglePage, url=url, render=render)
     if _status(crawler):
         raise KeyboardInterrupt
@@ -79,6 +102,7 @@ def fetch_one(command: BaseCommand, url: str, *, render: bool = False) -> tuple[
 
 def crawler_process(settings: Settings) -> AsyncCrawlerProcess:
     allow_many_connections()
+    settings.set("RUN_BY_COMMAND", True)
     return AsyncCrawlerProcess(settings)
 
 
@@ -95,10 +119,13 @@ def _status(crawler: Crawler) -> int:
     spider = crawler.spider
     if not isinstance(spider, FetchingSpider):
         return int(spider is None)
+    if isinstance(spider.error, ReaderLeft):
+        raise BrokenPipeError
     if spider.error:
         raise spider.error
-    if any(name.startswith(("feedexport/failed", "spider_exceptions")) for name in crawler.stats.get_stats()):
-        raise NewsfinderError("the crawl did not end well; the errors above say why. What was found is stored")
+    if any(name.startswith(_FAULTS) for name in crawler.stats.get_stats()):
+        say("newsfinder: the crawl did not end well; the errors above say why. What was found is stored")
+        return 1
     reason = crawler.stats.get_value("finish_reason") or ""
     return 0 if spider.finished or reason.startswith("closespider") else INTERRUPTED
 

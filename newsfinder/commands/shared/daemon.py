@@ -35,7 +35,7 @@ def run_daemon(
 ) -> None:
     """Returns when it is told to stop."""
     with Store() as store, sole_daemon(store):
-        if not (maintenance.names_stations(options) or watchlist.pages(store) or announcements.every(store)):
+        if not (options.names_stations or watchlist.pages(store) or announcements.every(store)):
             raise InputError('say what to keep fresh: --place "Seattle, WA", --lat and --lon, --stations or --sites')
         plan = maintenance.read_plan(options, say)
         settings.setdict(plan.config.scrapy, priority="spider")

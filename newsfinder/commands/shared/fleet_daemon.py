@@ -11,7 +11,6 @@ from scrapy.settings import Settings
 
 from newsfinder.cluster.domain_locks import PLATFORM, Task
 from newsfinder.cluster.fleet import BATCH_STATIONS, Fleet, Transport
-from newsfinder.cluster.helper import cancel
 from newsfinder.commands.shared.cluster import check_fleet_options, open_transport
 from newsfinder.commands.shared.daemon import run_daemon
 from newsfinder.crawl.decisions.schedule import Bounds
@@ -21,6 +20,7 @@ from newsfinder.crawl.report import Report
 from newsfinder.daemon.jobs import Poll
 from newsfinder.daemon.loop import Daemon
 from newsfinder.options import CrawlOptions
+from newsfinder.spiders.base import cancel
 from newsfinder.store import Store
 
 logger = logging.getLogger("newsfinder.daemon.fleet")

@@ -12,7 +12,7 @@ from newsfinder.commands.shared.base import BaseCommand
 from newsfinder.errors import did_you_mean
 
 # Scrapy's own commands that are of use here.
-_SCRAPY_COMMANDS = ("list", "settings", "shell", "fetch", "version")
+_SCRAPY_COMMANDS = ("list", "settings", "shell", "fetch", "parse", "version")
 
 
 class _Parser(argparse.ArgumentParser):

@@ -15,7 +15,7 @@ NAME_WIDTH = 36
 class Tally:
     """Hears of each story and each finished station."""
 
-    def __init__(self, stations: int) -> None:
+    def __init__(self, stations: int = 0) -> None:
         self.stations, self.stories = stations, 0
         self.reports: list[Report] = []
         self._bar: Progress | None = None
@@ -51,8 +51,8 @@ class Tally:
         self.reports.append(report)
         self._show()
 
-    def more(self, count: int) -> None:
-        self.stations += count
+    def planned(self, total: int) -> None:
+        self.stations = total
         self._show()
 
     def _show(self) -> None:

@@ -25,6 +25,7 @@ class Source:
     newest: datetime | None = None  # its newest entry
     pace: float | None = None  # seconds between its entries
     failures: int = 0
+    problem: str | None = None  # why its last reading failed
 
 
 @dataclass(slots=True)

@@ -164,6 +164,7 @@ async def test_past_a_limit_that_page_is_given_up_and_the_crawl_goes_on(website,
     site.routes[inflating.path] = (200, {"Content-Encoding": "gzip"}, gzipped("x" * 300_000))
     site.routes[looping.path] = (302, {"Location": looping.path}, "")
     site.routes[nested.path] = "<!doctype html>" + "<div>" * (limits.HTML_NESTING * 2)
-    assert (await crawl(site, settings={"DOWNLOAD_MAXSIZE": 200_000})).urls == site.urls([sound])
+    result = await crawl(site, settings={"DOWNLOAD_MAXSIZE": 200_000})
+    assert {article.url for article in result.articles if not article.partial} == site.urls([sound])
     assert site.asked.count(looping.path) == limits.REDIRECTS + 1
     assert site.asked.count(large.path) == site.asked.count(inflating.path) == 1

@@ -1,4 +1,4 @@
-"""Runs a fetched page's scripts. All that they ask for goes through the fetcher, and so keeps the crawl's manners."""
+"""Runs a fetched page's scripts in Chromium. All that they ask for is fetched by the crawl, and so is paced."""
 
 import asyncio
 import contextlib
@@ -9,13 +9,12 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from scrapy import Request
-from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
+from scrapy.settings import BaseSettings
 
 from newsfinder import limits
-from newsfinder.crawl.failures import FetchError, Gone, Refused
-from newsfinder.crawl.pacing import Patience
-from newsfinder.middlewares.browser import Browser
+from newsfinder.middlewares.chromium import Chromium
+from newsfinder.middlewares.failures import FetchError, Gone, Refused
 from newsfinder.urls import host_key
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-Fetch = Callable[..., Awaitable[Response]]
+Fetch = Callable[[Request], Awaitable[Response]]
 
 SCRIPTS_KEPT_FOR = 600  # seconds
 SCRIPTS_KEPT_BYTES = 64 * 2**20
@@ -56,24 +55,21 @@ class Stuck(FetchError):
 
 
 class Renderer:
-    def __init__(self, crawler: Crawler, fetch: Fetch) -> None:
-        self.crawler, self.fetch, self.browser = crawler, fetch, Browser(crawler)
-        self._tabs = asyncio.Semaphore(max(crawler.settings.getint("BROWSER_PAGES"), 1))
+    def __init__(self, settings: BaseSettings) -> None:
+        self.browser = Chromium(settings)
+        self._tabs = asyncio.Semaphore(max(settings.getint("BROWSER_PAGES"), 1))
         self._rendering = 0
         self._resting: asyncio.Task[None] | None = None
         self._fetching: set[asyncio.Future[Response]] = set()
         self._scripts: dict[tuple[str, str], asyncio.Future[Response]] = {}
         self._scripts_since, self._scripts_bytes = monotonic(), 0
 
-    async def render(self, shell: Response, patience: Patience) -> Response:
+    async def render(self, shell: Response, fetch: Fetch) -> Response:
         """Raises NoBrowser or Stuck."""
-        began = monotonic()
-        await self.browser.handler()
         self._rendering += 1
         try:
-            return await self._render(shell, patience)
+            return await self._render(shell, fetch)
         finally:
-            patience.extend(monotonic() - began)  # the browser's slowness is not the site's
             self._rendering -= 1
             if self._resting:
                 self._resting.cancel()
@@ -85,21 +81,21 @@ class Renderer:
             self._scripts.clear()
             await asyncio.shield(self.browser.close())
 
-    async def _render(self, shell: Response, patience: Patience) -> Response:
+    async def _render(self, shell: Response, fetch: Fetch) -> Response:
         async with self._tabs:
-            handler, tab = await self.browser.handler(), Tab(self, shell, patience)
+            context, tab = await self.browser.context(), Tab(self, shell, fetch)
             try:
                 async with tab.timeout:
-                    rendered: Response = await handler.download_request(tab.request())
+                    markup = await tab.show(await context.new_page())
             except Exception as error:  # Playwright has no narrower class for a browser that has gone
                 logger.debug("%s: %r", shell.url, error)
                 raise Stuck("stuck in the browser") from error
             finally:
                 await tab.close()
-        self.crawler.stats.inc_value("rendered")
-        return rendered.replace(url=tab.document.url)
+        headers = {"Content-Type": "text/html; charset=utf-8"}
+        return HtmlResponse(tab.document.url, body=markup.encode(errors="replace"), headers=headers, flags=["rendered"])
 
-    def start(self, asked: "BrowserRequest", patience: Patience) -> asyncio.Future[Response]:
+    def start(self, asked: "BrowserRequest", fetch: Fetch) -> asyncio.Future[Response]:
         """A site's pages share their scripts, which are fetched once."""
         headers = {name: value for name, value in asked.headers.items() if _SENT.match(name)}
         if monotonic() - self._scripts_since > SCRIPTS_KEPT_FOR or self._scripts_bytes > SCRIPTS_KEPT_BYTES:
@@ -107,8 +103,8 @@ class Renderer:
         key, is_script = (asked.url, headers.get("origin", "")), asked.resource_type == "script"
         if is_script and key in self._scripts:
             return self._scripts[key]
-        body = (asked.post_data_buffer or b"") if asked.method == "POST" else None
-        reply = asyncio.ensure_future(self.fetch(asked.url, patience, headers=headers, retries=0, post=body))
+        request = Request(asked.url, method=asked.method, headers=headers, body=asked.post_data_buffer)
+        reply = asyncio.ensure_future(fetch(request))
         self._fetching.add(reply)
         if is_script:
             self._scripts[key] = reply
@@ -133,31 +129,23 @@ class Renderer:
 class Tab:
     """One page in the browser."""
 
-    def __init__(self, renderer: Renderer, shell: Response, patience: Patience) -> None:
-        self.renderer, self.document, self.patience = renderer, shell, patience
+    def __init__(self, renderer: Renderer, shell: Response, fetch: Fetch) -> None:
+        self.renderer, self.document, self.fetch = renderer, shell, fetch
         self.timeout = asyncio.timeout(OPENING_SECONDS)
         self._page: Page | None = None
         self._asked = 0
         self._waiting: dict[object, float] = {}  # for each open request, how long a filled page waits for it
         self._active_at = monotonic()
 
-    def request(self) -> Request:
-        from scrapy_playwright.page import PageMethod
-
-        meta = {
-            "playwright": True,
-            "playwright_context_kwargs": self.renderer.browser.context,
-            "playwright_page_init_callback": self._open,
-            "playwright_page_goto_kwargs": {"wait_until": "commit"},
-            "playwright_page_methods": [PageMethod(self._settle)],
-        }
-        return Request(self.document.url, meta=meta)
-
-    async def _open(self, page: "Page", _: Request) -> None:
-        self._page, self._asked = page, 0
+    async def show(self, page: "Page") -> str:
+        """The page's markup, once its scripts have run."""
+        self._page = page
         self.timeout.reschedule(asyncio.get_running_loop().time() + limits.RENDER_SECONDS * 1.5)
         page.on("popup", lambda popup: popup.close())
         await page.route("**", self._route)
+        await page.goto(self.document.url, wait_until="commit")
+        await self._settle(page)
+        return await page.content()
 
     async def _route(self, route: "Route") -> None:
         from playwright.async_api import Error
@@ -185,7 +173,7 @@ class Tab:
         is_own = host_key(asked.url) == host_key(self.document.url)
         self._waiting[asked] = monotonic() + (limits.RENDER_SECONDS if is_own else OTHER_HOSTS_WAIT)
         try:
-            response = await asyncio.shield(self.renderer.start(asked, self.patience))
+            response = await asyncio.shield(self.renderer.start(asked, self.fetch))
         except (FetchError, ValueError) as error:
             logger.debug("%s, for %s: %s", asked.url, self.document.url, error)
             return stay
@@ -211,7 +199,7 @@ class Tab:
             if now - self._active_at >= (QUIET_WHEN_FILLED if filled else QUIET_WHEN_EMPTY):
                 break
         with contextlib.suppress(Error):
-            await page.evaluate("window.stop()")  # or scrapy-playwright would wait for scripts that are still to come
+            await page.evaluate("window.stop()")  # so that it does not navigate while it is read
 
     async def close(self) -> None:
         if self._page and not self._page.is_closed():

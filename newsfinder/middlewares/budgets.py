@@ -10,8 +10,9 @@ from time import monotonic
 
 from newsfinder import clock
 from newsfinder.crawl.decisions.platforms import Platform
-from newsfinder.crawl.failures import CutShort
+from newsfinder.middlewares.failures import CutShort
 from newsfinder.store import Store, politeness
+from newsfinder.urls import host_key
 
 SHORT_WAIT = 30  # seconds of Retry-After that are waited out
 # A request may reach its site later than it left, and so crowd those after it. Only its answer shows that it has
@@ -29,6 +30,7 @@ class Patience:
     def __init__(self, seconds: float = math.inf) -> None:
         self.deadline = monotonic() + seconds
         self.waits_twice = True  # whether a request that timed out is tried again
+        self.check_lock: Callable[[Budget], None] = lambda _: None  # raises if another process has that budget
 
     def extend(self, seconds: float) -> None:
         self.deadline += seconds
@@ -52,6 +54,7 @@ class Budget:
     answered_at: list[float] = field(default_factory=list)  # of the last RUN requests
     waiting: int = 0  # for an answer
     shared: "Budget | None" = None
+    limited: set[str] = field(default_factory=set)  # addresses, or a platform's sites, with a 429 since the last 200
     queue: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def ready(self, patience: Patience) -> None:
@@ -77,13 +80,15 @@ class Pacing:
         self.store, self.spacing, self.at_once = store, spacing, at_once
         self._budgets: dict[str, Budget] = {}
         self.queued_on_platforms = 0
-        self.fence: Callable[[Budget], None] = lambda _: None  # raises if the budget is another process's to spend
 
     def budget(self, name: str) -> Budget:
         if name not in self._budgets:
             self._budgets[name] = Budget(name, self.spacing, asyncio.Semaphore(self.at_once))
             self.resume(name, -math.inf)
         return self._budgets[name]
+
+    def site(self, url: str) -> Budget:
+        return self.budget(host_key(url))
 
     def resume(self, name: str, last_at: float) -> None:
         """Goes on from another run or process: after its last request, and under the hold that it has stored."""
@@ -99,12 +104,11 @@ class Pacing:
             if site.asked:  # what it asked before it was recognised is paid back
                 shared.last_at = max(shared.last_at, monotonic() - shared.spacing) + site.asked * shared.spacing
 
-    def hold(self, site: Budget, seconds: float, *, rate_limited: bool) -> None:
-        for budget in filter(None, (site, site.shared if rate_limited else None)):
-            if rate_limited and budget.held_until < monotonic():  # once for each hold, not for each refused request
-                budget.spacing = min(max(budget.spacing * 1.5, 0.25), 10)
-            budget.held_until = max(budget.held_until, monotonic() + seconds)
-            politeness.hold(self.store, budget.name, clock.now() + timedelta(seconds=seconds))
+    def hold(self, budget: Budget, seconds: float, *, rate_limited: bool) -> None:
+        if rate_limited and budget.held_until < monotonic():  # once for each hold, not for each refused request
+            budget.spacing = min(max(budget.spacing * 1.5, 0.25), 10)
+        budget.held_until = max(budget.held_until, monotonic() + seconds)
+        politeness.hold(self.store, budget.name, clock.now() + timedelta(seconds=seconds))
 
     def relax(self) -> None:
         """For a process that runs for months: takes back a step of what rate limits added, and forgets idle sites."""
@@ -122,7 +126,7 @@ class Pacing:
             async with site.queue:
                 patience.extend(0 if site.crawl_delay else monotonic() - began)  # stations that share a host queue
                 await site.ready(patience)
-                self.fence(site)
+                patience.check_lock(site)
                 if site.shared:
                     await self._shared_turn(site, site.shared, patience)
                 if not patience.lasts(0):

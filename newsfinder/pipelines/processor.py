@@ -1,0 +1,31 @@
+"""Runs the pipelines, and tells the visit that waits for an item when they are done with it."""
+
+from typing import Any
+
+from scrapy.exceptions import DropItem
+from scrapy.pipelines import ItemPipelineManager
+
+from newsfinder.crawl.fetcher import Fetcher
+from newsfinder.errors import NewsfinderError
+
+
+class ItemProcessor(ItemPipelineManager):
+    async def process_item_async(self, item: Any) -> Any:
+        fetcher: Fetcher = self.crawler.spider.fetcher  # type: ignore[union-attr]
+        worked = True
+        try:
+            return await super().process_item_async(item)
+        except NewsfinderError as error:  # such as a full disk, which must end the crawl; Scrapy would only log it
+            if fetcher.item_done(item, error):
+                raise DropItem(str(error)) from error
+            raise
+        except Exception as error:
+            if not (worked := isinstance(error, DropItem)):
+                self.crawler.stats.inc_value("component_errors/pipelines")  # type: ignore[union-attr]
+            raise
+        finally:
+            fetcher.item_done(item, worked)
+
+    async def close_spider_async(self) -> None:
+        await self.crawler.spider.stop_work()  # type: ignore[union-attr]  # while the outputs are still open
+        await super().close_spider_async()

@@ -1,0 +1,2 @@
+def apply(db):
+    db.execute("ALTER TABLE sources ADD COLUMN problem TEXT")
