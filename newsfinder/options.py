@@ -1,13 +1,13 @@
 """The arguments of a crawl, as spiders take them with -a and commands as --options."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import Any, Self
 
-from newsfinder import limits
+from newsfinder import clock, limits
 from newsfinder.crawl.decisions.window import BEGINNING
 from newsfinder.errors import InputError, did_you_mean
 from newsfinder.geo.distance import parse_radius
@@ -52,6 +52,18 @@ def _words(text: str) -> str:
     return text
 
 
+def _since(text: str) -> datetime:
+    from newsfinder.extract.periods import parse_period
+
+    return parse_period(text, clock.now().astimezone()).start
+
+
+def _until(text: str) -> datetime:
+    from newsfinder.extract.periods import parse_period
+
+    return parse_period(text, clock.now().astimezone()).end
+
+
 def _path(text: str) -> Path:
     return Path(text).expanduser()
 
@@ -91,6 +103,10 @@ ARGUMENTS = {
     "sites": Argument(_path, "FILE", "an Hjson site list, instead of a centre"),
     "config": Argument(_path, "FILE", "the configuration (default: newscrawler.cfg)"),
     "days": Argument(_days, "N", "how far back to go, or all (default: 2; all with url, urls or sites)"),
+    "since": Argument(_since, "DATE", 'from this day or month on, instead of days: 2026-03-01, "March 1", yesterday'),
+    "until": Argument(_until, "DATE", "up to and including this day or month"),
+    "about": Argument(str, "PLACE", "only stories about this town, county or state; alone, it is the centre too"),
+    "scope": Argument(str, "SCOPES", "only stories of these scopes: local, state, national, international"),
     "text": Argument(_switch, None, "fetch each story's text; false gives headlines only (default: true)"),
     "only_new": Argument(_switch, None, "only the stories that this run stored"),
     "kinds": Argument(parse_kinds, "KINDS", "such as article,obituary, or all (default: article)"),
@@ -119,6 +135,10 @@ class CrawlOptions:
     sites: Path | None = None
     config: Path | None = None
     days: float | None = None
+    since: datetime | None = None  # without a zone, each story's own clock counts
+    until: datetime | None = None  # not included
+    about: str | None = None
+    scope: str | None = None
     text: bool = True
     only_new: bool = False
     kinds: frozenset[str] = frozenset({"article"})
@@ -132,18 +152,23 @@ class CrawlOptions:
 
     @classmethod
     def parse(cls, arguments: Mapping[str, object]) -> Self:
-        values = {}
+        values: dict[str, Any] = {}
         for given, value in arguments.items():
             name, text = given.strip().lower().replace("-", "_"), str(value).strip()
             if name not in ARGUMENTS:
                 raise InputError(f"unknown argument {given}; {did_you_mean(_OTHER_NAMES.get(name, name), ARGUMENTS)}")
-            if not text:
+            if name == "urls" and isinstance(value, list | tuple) and value:
+                values[name] = tuple(typed_url(str(url)) for url in value)
+                continue
+            if not text or value in ([], ()):
                 raise InputError(f"{name} has no value")
             try:
                 values[name] = ARGUMENTS[name].read(text)
             except InputError as error:
                 raise InputError(str(error) if name in str(error).split() else f"{name}: {error}") from None
         options = cls(**values)
+        if options.about and not options.names_stations:
+            options = replace(options, place=options.about)
         options._check()
         return options
 
@@ -156,6 +181,14 @@ class CrawlOptions:
             raise InputError(f"give {ways[0]} or {ways[1]}, not both")
         if self.radius is not None and not centre:
             raise InputError("radius needs a centre: give place, or lat and lon")
+        if self.days and self.since:
+            raise InputError("give days or since, not both")
+        now = clock.now()
+        if self.since and self.window_start(now) > now:
+            raise InputError(f"since: {self.since:%Y-%m-%d} is in the future")
+        if self.until and _in_utc(self.until) <= _in_utc(self.since or self.window_start(now)):
+            cause = "it is before since" if self.since else "it is before the crawl's last days; give since too"
+            raise InputError(f"until: {cause}")
 
     @property
     def has_centre(self) -> bool:
@@ -169,13 +202,29 @@ class CrawlOptions:
     def names_stations(self) -> bool:
         return bool(self.has_centre or self.names_sites or self.stations or self.everywhere)
 
-    def with_urls(self, urls: Iterable[str]) -> Self:
-        return replace(self, urls=tuple(map(typed_url, urls)))
-
     @property
     def miles(self) -> float:
         return DEFAULT_RADIUS if self.radius is None else self.radius
 
-    def window_start(self, now: datetime) -> datetime:
+    def window_start(self, now: datetime, zone: tzinfo | None = None) -> datetime:
+        if self.since:
+            return max(_moments(self.since, zone)[0], BEGINNING)
         days = self.days or (math.inf if self.names_sites else DEFAULT_DAYS)
         return BEGINNING if days >= (now - BEGINNING).days else now - timedelta(days=days)
+
+    def window_end(self, now: datetime, zone: tzinfo | None) -> datetime | None:
+        """None if the window runs up to now."""
+        end = self.until and _moments(self.until, zone)[-1]
+        return end if end and end < now else None
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _moments(typed: datetime, zone: tzinfo | None) -> list[datetime]:
+    """The earliest and the latest that a typed time can mean to a station, whose clock may also be set to UTC."""
+    if typed.tzinfo:
+        return [typed]
+    zones = (zone, UTC) if zone else (timezone(timedelta(hours=14)), timezone(timedelta(hours=-12)))
+    return sorted(typed.replace(tzinfo=each) for each in zones)

@@ -44,6 +44,7 @@ REMOTE_CONTROL_ENABLED = False
 
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"  # the default scans every host for each request
+WARN_ON_GENERATOR_RETURN_VALUE = False  # it parses each callback's source, which fails at times in Python 3.11
 CONCURRENT_ITEMS = 1  # a page holds one story, and Scrapy starts this many tasks for each response
 
 # Scrapy's components, and ours that take their places.

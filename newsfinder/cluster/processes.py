@@ -71,6 +71,7 @@ class Foreman(StationSpider):
         self.store, self.roster = store, Roster(shares_budgets=bool(fetcher.pacing.spacing))
         self.at_once = max(self.settings.getint("CONCURRENT_REQUESTS") // fetcher.pacing.at_once, 1)
         start = self.plan.options.window_start(clock.now())
+        self.catch_up(store, start)
         self.crawler.signals.send_catch_log(stations_planned, total=len(self.plan.targets))
         try:
             for _ in range(self.count):

@@ -56,7 +56,7 @@ class Command(BaseCommand):
         start, ask_all = options.window_start(now), opts.refresh or options.text or options.kinds != {"article"}
         with Store() as store:
             tagged = filters.query_fields(filters.resolve(store, {"tag": ", ".join(opts.tag or ())}))
-            plan = make_plan(store, "local", options, say, head_start=True)
+            plan = make_plan(store, "local", options, say, head_start=True, by_reach=True)
             upgrade.catch_up(store, say, since=start)
             keys = [target.station.key for target in plan.targets]
             fresh = set() if ask_all else {key for key in keys if is_fresh(sites.load(store, key), start, now)}

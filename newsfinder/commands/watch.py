@@ -57,7 +57,7 @@ class Command(BaseCommand):
     def execute(self, opts: argparse.Namespace) -> int | None:
         from newsfinder.store import Store, watchlist
 
-        with Store() as store:
+        with Store(reading=opts.action in ("list", "changes"), missing_ok=True) as store:
             if opts.action == "add":
                 _add(store, opts)
             elif opts.action == "remove":

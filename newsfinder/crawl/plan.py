@@ -1,21 +1,25 @@
 """From a crawl's arguments to the stations that it visits. Every mistake shows here, before anything is fetched."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from newsfinder.config import index_sites, load_config, load_sites
 from newsfinder.config.rules import Config, SiteRules
 from newsfinder.crawl.decisions.window import BEGINNING
 from newsfinder.errors import InputError
+from newsfinder.geo import areas
 from newsfinder.geo.places import Place
 from newsfinder.items import Station
 from newsfinder.newsroom.ownership import removed_among
 from newsfinder.options import CrawlOptions
+from newsfinder.publish.filters import subject_fields
+from newsfinder.stations import choice
 from newsfinder.stations.centre import find_centre
-from newsfinder.stations.select import before_download, select_stations, station_for
+from newsfinder.stations.select import station_for
 from newsfinder.store import Store
 from newsfinder.store.query import Query
 from newsfinder.store.sites import users_sources
@@ -34,6 +38,7 @@ class Target:
     crawlers: tuple[str, ...]  # the first that suits the site is used
     pages: tuple[str, ...] = ()  # for `download`
     named: bool = False  # by the user, so it is asked however often it has failed
+    far: bool = False  # it only reaches the place, so only its stories about the place are wanted
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +49,8 @@ class Plan:
     targets: list[Target]
     named_urls: list[str]  # the user's own addresses, whose hosts may be private
     late: Callable[[], list[Target]] | None = None  # finds further targets, in a thread, while the first are visited
+    subject: dict[str, Any] = field(default_factory=dict)  # the fields of a Query for `about` and `scope`
+    area: str | None = None  # the key of the place that far stations are read for
 
     def query(self, start: datetime) -> Query:
         """The stories that were asked for, whichever station they are of."""
@@ -58,13 +65,25 @@ class Plan:
             exclude=options.exclude,
             local_only=options.local_only,
             with_text=options.text,
+            **self.subject,
         )
 
 
 def make_plan(
-    store: Store, spider: str, options: CrawlOptions, say: Callable[[str], None], *, head_start: bool = False
+    store: Store,
+    spider: str,
+    options: CrawlOptions,
+    say: Callable[[str], None],
+    *,
+    head_start: bool = False,
+    by_reach: bool = False,
 ) -> Plan:
-    """With `head_start`, the plan does not wait for the public lists: their stations come `late`."""
+    """With `head_start`, the plan does not wait for the public lists: their stations come `late`.
+
+    `by_reach`, which `about` implies, adds the stations beyond the radius that cover the place.
+    """
+    subject = subject_fields(store, options.about, options.scope) if options.about or options.scope else {}
+    by_reach, area = by_reach or bool(options.about), subject.get("about")
     config, centre, late = load_config(options.config), None, None
     if options.sites or spider == OWN_CRAWLERS:
         listed = load_sites(options.sites, config)
@@ -77,18 +96,19 @@ def make_plan(
         rules_for = index_sites(config).rules_for
         if options.has_centre:
             centre = find_centre(store, options.place, options.lat, options.lon)
-        early = []
+        early, radius, kinds = [], options.radius, options.station_kinds
         if head_start and centre and not options.stations:
-            early = before_download(store, centre, options.miles, options.station_kinds, say)
-        stations = early or select_stations(
-            store, centre, options.miles, kinds=options.station_kinds, file=options.stations, report=say
+            early = choice.before_download(store, centre, radius, by_reach=by_reach, kinds=kinds, report=say)
+        chosen = early or choice.choose_stations(
+            store, centre, radius, by_reach=by_reach, kinds=kinds, file=options.stations, report=say
         )
-        targets = [Target(station, rules_for(station.url), (spider,)) for station in stations]
+        targets = [Target(each.station, rules_for(each.station.url), (spider,), far=each.far) for each in chosen]
         if early:
-            late = partial(_the_rest, spider, options, say, {station.key for station in early})
+            late = partial(_the_rest, spider, options, say, {each.station.key for each in early}, by_reach=by_reach)
         if centre:
-            count = f"{len(stations)} station{'s' * (len(stations) != 1)}"
-            say(f"{centre.name}: {count} within {options.miles:.3g} miles{' so far' * bool(early)}")
+            say(choice.summary(centre, radius, chosen) + " so far" * bool(early))
+        if centre and by_reach and not area and (home := centre.area or areas.at(centre.latitude, centre.longitude)):
+            area = home.key
     else:
         raise InputError(SAY_WHERE)
     if removed := removed_among(store, [target.station for target in targets], say):
@@ -99,12 +119,15 @@ def make_plan(
         say(warning)
     named = [target.station.url for target in targets if target.named or options.stations]
     named += [station.url for station in every_point(store, users_only=True)] + users_sources(store)
-    return Plan(options, config, centre, targets, named, late)
+    return Plan(options, config, centre, targets, named, late, subject, area)
 
 
-def _the_rest(spider: str, options: CrawlOptions, say: Callable[[str], None], planned: set[str]) -> list[Target]:
+def _the_rest(
+    spider: str, options: CrawlOptions, say: Callable[[str], None], planned: set[str], *, by_reach: bool
+) -> list[Target]:
     with Store() as store:
-        return [each for each in make_plan(store, spider, options, say).targets if each.station.key not in planned]
+        plan = make_plan(store, spider, options, say, by_reach=by_reach)
+    return [each for each in plan.targets if each.station.key not in planned]
 
 
 def _station_at(store: Store, url: str) -> Station:

@@ -25,6 +25,7 @@ from newsfinder.crawl.visit import Visit
 from newsfinder.errors import InputError
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Link
+from newsfinder.newsroom import upgrade
 from newsfinder.options import ARGUMENTS, CrawlOptions
 from newsfinder.spiders.base import cancel
 from newsfinder.spiders.callbacks import ParsingSpider
@@ -52,7 +53,12 @@ class StationSpider(ParsingSpider):
     def __init__(self, name: str | None = None, plan: Plan | None = None, **arguments: Any) -> None:
         own = {} if self.is_built_in() else {key: arguments.pop(key) for key in set(arguments) - set(ARGUMENTS)}
         super().__init__(name, **own)
-        self.plan = plan or self._plan(CrawlOptions.parse(arguments))
+        if not plan:
+            options = CrawlOptions.parse(arguments)
+            if self.start_urls and not options.names_stations:
+                options = CrawlOptions.parse(arguments | {"urls": self.start_urls})
+            plan = self._plan(options)
+        self.plan = plan
         self._strays: dict[str, Visit] = {}  # for pages with no visit behind them, by origin
 
     @classmethod
@@ -65,8 +71,6 @@ class StationSpider(ParsingSpider):
         raise NotImplementedError
 
     def _plan(self, options: CrawlOptions) -> Plan:
-        if not options.names_stations and self.start_urls:
-            options = options.with_urls(self.start_urls)
         if not options.names_stations and self.strategy != OWN_CRAWLERS:  # `scrapy parse` needs none
             return Plan(options, load_config(options.config), None, [], [])
         with Store() as store:
@@ -96,6 +100,7 @@ class StationSpider(ParsingSpider):
         if not self.plan.options.names_stations and self.strategy != OWN_CRAWLERS:
             raise InputError(SAY_WHERE)
         start = self.plan.options.window_start(clock.now())
+        self.catch_up(store, start)
         at_once = max(self.settings.getint("CONCURRENT_REQUESTS") // fetcher.pacing.at_once, 1)
         targets, visits = list(reversed(self.plan.targets)), set[asyncio.Task[None]]()
         self.crawler.signals.send_catch_log(stations_planned, total=len(targets))
@@ -117,6 +122,10 @@ class StationSpider(ParsingSpider):
         finally:
             await cancel(visits)
 
+    def catch_up(self, store: Store, start: datetime) -> None:
+        """Stories that an older release stored get their places and events before they are given again."""
+        upgrade.catch_up(store, logger.warning, since=None if start == BEGINNING else start)
+
     async def _visit(self, target: Target, start: datetime) -> None:
         report = await Visit(self.crawl, target, start).run(self.collect)
         self.crawler.signals.send_catch_log(station_done, report=report)
@@ -132,7 +141,7 @@ class StationSpider(ParsingSpider):
         home, options = f"{origin_of(response.url)}/", self.plan.options
         if home not in self._strays:
             target = Target(station_for(self.crawl.store, home), self.plan.config.defaults, (self.strategy,))
-            start = options.window_start(clock.now()) if options.days else BEGINNING
+            start = options.window_start(clock.now()) if options.days or options.since else BEGINNING
             self._strays[home] = Visit(self.crawl, target, start)
         link = (response.request and response.meta.get("link")) or Link(response.url)
         return self._strays[home].origin(Lead(link, rank_url(link.url), vouched=True), Source(home, "link"))

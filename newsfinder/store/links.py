@@ -15,7 +15,7 @@ def get(store: Store, key: str) -> Seen | None:
 
 def put(store: Store, site: str, key: str, seen: Seen) -> None:
     store.execute(
-        "REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL, NULL)",
         [key, site, seen.verdict, seen.story_id, to_epoch(seen.dated), seen.stamp, seen.tries, to_epoch(seen.seen_at)],
     )
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from newsfinder.crawl.decisions.state import SiteState, Source
+from newsfinder.store import coverage
 from newsfinder.store.database import Store, from_epoch, to_epoch
 
 
@@ -46,6 +47,8 @@ def save(store: Store, state: SiteState) -> None:
     """The user's sources are theirs to add and remove: one that changed during the visit stays as they left it."""
     with store.write():
         _replace(store, "sites", state)
+        if state.known_from and state.known_to and state.known_from < state.known_to:
+            coverage.add(store, state.key, state.known_from, state.known_to)
         store.execute("DELETE FROM sources WHERE site = ? AND NOT by_user", [state.key])
         users = {source.url for source in sources(store, state.key)}
         for source in state.sources:

@@ -5,7 +5,7 @@ import argparse
 from newsfinder.options import ARGUMENTS
 
 REGION = ("place", "lat", "lon", "radius", "stations", "station_kinds")
-FILTERS = ("days", "kinds", "q", "exclude", "local_only", "limit")
+FILTERS = ("days", "since", "until", "about", "scope", "kinds", "q", "exclude", "local_only", "limit")
 
 
 def add_crawl_options(parser: argparse.ArgumentParser, *names: str, **helps: str) -> None:

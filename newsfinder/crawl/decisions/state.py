@@ -23,19 +23,23 @@ class Source:
     read_at: datetime | None = None
     fully_read_at: datetime | None = None  # last answered with a body rather than 304
     newest: datetime | None = None  # its newest entry
+    oldest: datetime | None = None  # how far back its first page goes
     pace: float | None = None  # seconds between its entries
     failures: int = 0
     problem: str | None = None  # why its last reading failed
+    needs_pages: bool = False  # an API whose stories differ from their pages, as behind a paywall: it only lists them
 
 
 @dataclass(slots=True)
 class SiteState:
     key: str  # Station.key
     home: str | None = None  # where its address led, after redirects
+    moved_from: str | None = None  # the address whose permanent redirect led there, to go back to
     same_as: str | None = None  # the key of another entry that turned out to be this same site
     status: str = "new"  # new, ok, dead, parked, refused, waiting
     reason: str | None = None  # why it is not ok, or why it gives less than it might
     failures: int = 0
+    failing_since: datetime | None = None
     retry_at: datetime | None = None  # not to be asked before then
     platform: str | None = None
     needs_browser: bool = False  # its story pages are empty without JavaScript
@@ -44,8 +48,21 @@ class SiteState:
     discovered_at: datetime | None = None
     visited_at: datetime | None = None
     last_story_at: datetime | None = None
-    # Every story published between these two has been dealt with, by crawls that asked for `covered_for`.
+    # What its sources listed between these two has been dealt with, by crawls that asked for `covered_for`.
     covered_from: datetime | None = None
     covered_to: datetime | None = None
     covered_for: str | None = None
+    # The last visit asked for stories since `asked_from`, and knows that it has all between the other two.
+    asked_from: datetime | None = None
+    known_from: datetime | None = None
+    known_to: datetime | None = None
     sources: list[Source] = field(default_factory=list)
+
+    @property
+    def gap(self) -> str | None:
+        """Words for the user, if stories of the last visit's window may be missing."""
+        if not self.asked_from or (self.known_from and self.known_from <= self.asked_from):
+            return None
+        if not self.known_from:
+            return "stories may be missing"
+        return f"stories may be missing: complete only back to {self.known_from.astimezone():%Y-%m-%d %H:%M}"
