@@ -6,26 +6,24 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from newsfinder import clock
 from newsfinder.commands.shared.base import BaseCommand, say
-from newsfinder.commands.shared.filters import add_filter_options, typed_filters
+from newsfinder.commands.shared.filters import add_date_options, add_filter_options, typed_filters
 from newsfinder.errors import InputError, NewsfinderError, did_you_mean
 from newsfinder.items import OUTPUT_FIELDS, Article
 
 if TYPE_CHECKING:
     from newsfinder.newsroom.rules.records import Entry
-    from newsfinder.publish.export import Dates, Export
+    from newsfinder.publish.export import Export
     from newsfinder.publish.formats import Writer
     from newsfinder.store import Store
 
 _FORMATS = ("jsonl", "json", "csv", "rss", "newsplease", "parquet")
 _OWN_FIELDS = ("rss", "xml", "newsplease")
-_ALL_DAYS = 100_000
 _READER_SECONDS = 5
 
 
@@ -42,10 +40,7 @@ class Command(BaseCommand):
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
         add_filter_options(parser)
-        when = parser.add_argument_group("when")
-        when.add_argument("--days", metavar="N", help="published in the last N days")
-        when.add_argument("--since", metavar="DATE", help='from this day or month on: 2026-03-01, "March 1", yesterday')
-        when.add_argument("--until", metavar="DATE", help="up to and including this day or month")
+        when = add_date_options(parser)
         when.add_argument("--undated", action="store_true", help="with those three, keep stories that have no date")
         when.add_argument("--since-last", metavar="NAME", help="only stories that no earlier export as NAME has given")
         output = parser.add_argument_group("output")
@@ -59,7 +54,7 @@ class Command(BaseCommand):
 
     def execute(self, opts: argparse.Namespace) -> None:
         from newsfinder.publish import filters
-        from newsfinder.publish.export import Export
+        from newsfinder.publish.export import Dates, Export
         from newsfinder.store import Store
         from newsfinder.store.database import check_home
         from newsfinder.store.query import Query
@@ -67,7 +62,7 @@ class Command(BaseCommand):
         if opts.limit is not None and not 0 < opts.limit < 10**12:
             raise InputError(f"--limit is a number of stories, from 1 up, not {opts.limit}")
         path = None if opts.output in (None, "-") else Path(opts.output)
-        format, dates = _format(opts, path), _dates(opts)
+        format, dates = _format(opts, path), Dates.typed(opts.days, opts.since, opts.until, clock.now().astimezone())
         if opts.group and opts.since_last is not None:
             raise InputError("--group cannot go with --since-last, as events go on growing; compare `event`")
         fields = _fields(opts.fields, format, by_event=bool(opts.group))
@@ -142,28 +137,6 @@ def _fields(typed: str | None, format: str, *, by_event: bool) -> list[str] | No
         if name not in known:
             raise InputError(f"unknown field {name!r}; {did_you_mean(name, known)}")
     return fields
-
-
-def _dates(opts: argparse.Namespace) -> "Dates":
-    from newsfinder.extract.periods import parse_period
-    from newsfinder.options import ARGUMENTS
-    from newsfinder.publish.export import Dates
-
-    now, since, until, words = clock.now().astimezone(), None, None, []
-    if opts.days is not None and opts.since is not None:
-        raise InputError("give --days or --since, not both")
-    if opts.days is not None and (days := ARGUMENTS["days"].read(opts.days)) < _ALL_DAYS:
-        since = now - timedelta(days=days)
-        words.append(f"in the last {days:g} days")
-    if opts.since is not None:
-        since = parse_period(opts.since, now).start
-        words.append(f"since {opts.since}")
-    if opts.until is not None:
-        until = parse_period(opts.until, now).end
-        words.append(f"up to {opts.until}")
-    if since and until and since.replace(tzinfo=since.tzinfo or UTC) >= until.replace(tzinfo=until.tzinfo or UTC):
-        raise InputError(f"no date is {' and '.join(words)}: the start, {since:%Y-%m-%d %H:%M}, is after the end")
-    return Dates(since, until, f"published {' and '.join(words)}" if words else "")
 
 
 def _writer(format: str, fields: list[str] | None, export: "Export", *, excel: bool) -> Callable[[IO[bytes]], "Writer"]:

@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 
+from newsfinder.errors import InputError
+from newsfinder.extract.periods import parse_period
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.records import Entry
+from newsfinder.options import ARGUMENTS
 from newsfinder.publish import event_lines
 from newsfinder.publish.filters import Filter, describe, query_fields
 from newsfinder.store import Store, selection, stories
 from newsfinder.store.query import Query
 
+_ALL_DAYS = 100_000
 _WIDEST_OFFSET = timedelta(hours=14)
 
 
@@ -23,6 +27,25 @@ class Dates:
     since: datetime | None = None
     until: datetime | None = None  # not included
     words: str = ""
+
+    @classmethod
+    def typed(cls, days: str | None, since: str | None, until: str | None, now: datetime) -> Self:
+        """From --days, --since and --until. `now` is in the user's zone."""
+        start, end, words = None, None, []
+        if days is not None and since is not None:
+            raise InputError("give --days or --since, not both")
+        if days is not None and (number := ARGUMENTS["days"].read(days)) < _ALL_DAYS:
+            start = now - timedelta(days=number)
+            words.append(f"in the last {number:g} days")
+        if since is not None:
+            start = parse_period(since, now).start
+            words.append(f"since {since}")
+        if until is not None:
+            end = parse_period(until, now).end
+            words.append(f"up to {until}")
+        if start and end and start.replace(tzinfo=start.tzinfo or UTC) >= end.replace(tzinfo=end.tzinfo or UTC):
+            raise InputError(f"no date is {' and '.join(words)}: the start, {start:%Y-%m-%d %H:%M}, is after the end")
+        return cls(start, end, f"published {' and '.join(words)}" if words else "")
 
     def widened(self, query: Query) -> Query:
         since, until = self.since, self.until

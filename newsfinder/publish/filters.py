@@ -126,6 +126,8 @@ def _stations(store: Store, text: str) -> Filter:
         if not (found := keys.get(word.casefold()) or keys.get(address) or keys.get(f"the {word.casefold()}")):
             names = {spelling: f"{name} ({key})" for spelling, one in keys.items() for key, name in one.items()}
             raise InputError(f"no station with stored stories is called {word[:80]!r}; {_nearest(address, names)}")
+        if word in found:  # its key, though another station has moved to that address
+            found = {word: found[word]}
         if len(found) > 1:
             raise InputError(f"{len(found)} stations are called {word!r}; give one of {', '.join(found)}")
         chosen |= found

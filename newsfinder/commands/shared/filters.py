@@ -26,6 +26,14 @@ def add_filter_options(parser: argparse.ArgumentParser) -> None:
     what.add_argument("--local-only", action="store_true", help="leave out agency and chain copy")
 
 
+def add_date_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    when = parser.add_argument_group("when")
+    when.add_argument("--days", metavar="N", help="published in the last N days")
+    when.add_argument("--since", metavar="DATE", help='from this day or month on: 2026-03-01, "March 1", yesterday')
+    when.add_argument("--until", metavar="DATE", help="up to and including this day or month")
+    return when
+
+
 def typed_filters(opts: argparse.Namespace) -> dict[str, str]:
     from newsfinder.publish.filters import NAMES
 
