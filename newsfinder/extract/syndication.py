@@ -17,6 +17,13 @@ _AGENCY = re.compile(
     r"|(?-i:AP|AFP|UPI|EFE|TNS|TNND|TND|NPR|BPT))\b",
     re.IGNORECASE,
 )
+_INITIALS = frozenset("abc cbs cnn dc efe kff nbc npr usa".split())
+_USUAL_NAMES = {
+    "ap": "Associated Press", "afp": "Agence France-Presse", "agence france presse": "Agence France-Presse",
+    "upi": "United Press International", "tns": "Tribune News Service", "bpt": "Brandpoint",
+    "tnd": "The National News Desk", "tnnd": "The National News Desk", "the national desk": "The National News Desk",
+    "kaiser health news": "KFF Health News", "newsnation": "NewsNation", "investigatetv": "InvestigateTV",
+}  # fmt: skip
 _DATELINE = re.compile(r"[^()]{0,60}\(([^()]{2,50})\) ?(?:[-–—―:]|(?=[A-Z]))")
 _CALL_SIGN = re.compile(r"\b[KW][A-Z]{2,3}\b")
 _WIRE_SECTION = re.compile(
@@ -25,6 +32,21 @@ _WIRE_SECTION = re.compile(
     r"|world-news|npr-\w+(?:-\w+)?|npr"
 )
 _CHAIN_COPY = pattern_for("chain copy")
+
+
+def agency_in(byline: str) -> str | None:
+    """The agency or chain that a byline names, in one spelling whatever the byline's."""
+    if not (found := _AGENCY.search(byline)):
+        return None
+    name = re.sub(r"(?: newsource| (?:media )?wire)$", "", found[0].lower().replace("-", " "))
+    spelled = " ".join(word.upper() if word in _INITIALS else word.capitalize() for word in name.split())
+    return _USUAL_NAMES.get(name, spelled)
+
+
+def dateline_agency(text: str) -> str | None:
+    """The agency, chain or call sign in the brackets of a story's dateline."""
+    dateline = _DATELINE.match(text)
+    return agency_in(dateline[1]) or next(iter(_CALL_SIGN.findall(dateline[1])), None) if dateline else None
 
 
 def is_syndicated(url: str, bylines: Iterable[str], text: str, site_names: list[str], canonical: str = "") -> bool:

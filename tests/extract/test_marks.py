@@ -1,6 +1,7 @@
 import pytest
 
 from newsfinder.extract.kinds import kind_of_url
+from newsfinder.extract.syndication import agency_in, dateline_agency
 
 UUID = "0b1c2d3e-1111-2222-3333-444455556666"
 
@@ -105,3 +106,22 @@ def test_a_canonical_address_elsewhere_marks_a_copy_but_a_moved_site_does_not(st
 
     assert syndicated("https://network.test/2026/03/03/ports-across-the-country-dredge/")
     assert not syndicated(story.url.replace("bugle", "newbugle"))
+
+
+@pytest.mark.parametrize(
+    ("byline", "agency"),
+    [
+        ("JANE ROE, ASSOCIATED PRESS", "Associated Press"),
+        ("Jane Roe, AP Sports Writer", "Associated Press"),
+        ("CNN Newsource staff", "CNN"),
+        ("Kaiser Health News", "KFF Health News"),
+        ("Jane Roe", None),
+    ],
+)
+def test_an_agency_has_one_name_however_a_byline_spells_it(byline, agency):
+    assert agency_in(byline) == agency
+
+
+def test_a_dateline_names_an_agency_or_a_sister_station():
+    openings = ["WASHINGTON (AP) — The Senate met.", "ROLLA, Mo. (KOLR) — It rained.", "The AP said so on Monday."]
+    assert list(map(dateline_agency, openings)) == ["Associated Press", "KOLR", None]
