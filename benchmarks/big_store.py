@@ -1,11 +1,12 @@
 """Builds a large store, and times the newsroom on it.
 
-    python benchmarks/big_store.py build FOLDER [--stories 500000]
+    python benchmarks/big_store.py build FOLDER [--stories 500000] [--state MO]
     python benchmarks/big_store.py time FOLDER      # lists, search and radius queries
     python benchmarks/big_store.py receive FOLDER   # Intake.receive, beside an empty store; adds 2,000 stories
 
 The stories span two years and come from the shipped directory's stations, a few of which publish most of them. Words
-follow Zipf's law, with the tags' hints among them. One story in seven is a copy of an agency story.
+follow Zipf's law, with the tags' hints among them. One story in seven is a copy of an agency story. Of the
+others, two in three are about a town near their station, and one in four joins a recent story's event.
 """
 
 import argparse
@@ -22,11 +23,12 @@ from pathlib import Path
 from random import Random
 
 from newsfinder import Article, Station, clock, paths
-from newsfinder.geo.places import towns_near
+from newsfinder.geo.about import about_keys
+from newsfinder.geo.places import area_of, towns_near
 from newsfinder.newsroom import Newsroom, lists
 from newsfinder.newsroom.intake import Intake, publisher_of
 from newsfinder.newsroom.rules.tagging import Taxonomy
-from newsfinder.store import Store, counters, feeds, locations, tags
+from newsfinder.store import Store, counters, feeds, locations, story_places, tags
 from newsfinder.store.query import Query
 from newsfinder.urls import host_key
 
@@ -67,7 +69,32 @@ def stations():
     return list({station.key: station for station in found}.values())
 
 
-def build(room, count):
+def locate(store, rng):
+    """Gives each story its places, scope and event. The first about each town is saved, and the others copy its row."""
+    first, latest, many = {}, {}, store.connection.executemany
+    places, index, events = [], [], []
+    sql = "SELECT seq, story, spot, listed, syndicated, state FROM stories JOIN publishers p ON p.id = publisher"
+    with store.write():
+        for seq, group, spot, listed, copied, state in list(store.rows(f"{sql} ORDER BY seq")):
+            spot = None if copied or rng.random() < 1 / 3 else spot
+            if spot not in first:
+                area = spot and area_of(locations.place(store, spot))
+                focus = [area.described(focus=True)] if area else []
+                story_places.save(store, seq, focus, "local" if area else "national", ["Its words say so." * 8])
+                first[spot] = seq, about_keys(focus)
+            else:
+                places.append((seq, first[spot][0]))
+                index += [(key, listed, seq) for key in first[spot][1]]
+            if not copied and state in latest and rng.random() < 1 / 4:
+                events += [(group, latest[state]), (latest[state], latest[state])]
+            elif not copied:
+                latest[state] = group
+        many("INSERT INTO story_places SELECT ?, scope, places, reasons, NULL FROM story_places WHERE seq = ?", places)
+        many("INSERT INTO index_areas VALUES (?, ?, ?)", index)
+        many("INSERT OR IGNORE INTO event_groups (story, event) VALUES (?, ?)", events)
+
+
+def build(room, count, state=None):
     store, rng, now = room.store, Random(1), clock.now()
     store.connection.executescript("PRAGMA synchronous = off; PRAGMA cache_size = -300000")
     taxonomy = Taxonomy(tags.every(store))
@@ -75,7 +102,7 @@ def build(room, count):
     pool = [prose.sentence() for _ in range(60_000)]
     sources = []
     with store.write():
-        for station in stations():
+        for station in (each for each in stations() if state in (None, each.state)):
             publisher = publisher_of(store, station, now)
             towns = [publisher.place] * 12 + towns_near(station.latitude, station.longitude, 30)[:12]
             feed = feeds.ensure(store, f"{station.url.rstrip('/')}/feed/", publisher, now)
@@ -126,6 +153,7 @@ def build(room, count):
             )
             store.execute("REPLACE INTO counters VALUES ('accepted', ?)", [count])
             counters.changed(store)
+    locate(store, rng)
 
 
 def report(name, seconds):
@@ -221,11 +249,12 @@ def main():
     parser.add_argument("job", choices=("build", "time", "receive"))
     parser.add_argument("folder", type=Path, help="a folder for the store, to use as NEWSFINDER_HOME")
     parser.add_argument("--stories", type=int, default=500_000)
+    parser.add_argument("--state", help="only the stations of this state")
     parser.add_argument("--runs", type=int, default=40)
     options = parser.parse_args()
     with Newsroom(options.folder / "newsfinder.db") as room:
         if options.job == "build":
-            return build(room, options.stories)
+            return build(room, options.stories, options.state)
         print("| CPU, ms | median | mean | 95th percentile |\n|---|--:|--:|--:|")
         return time_lists(room, options.runs) if options.job == "time" else time_receive(room)
 
