@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from newsfinder.errors import InputError
 from newsfinder.geo.places import Place
 from newsfinder.items import Article
+from newsfinder.newsroom.rules import topics
 from newsfinder.newsroom.rules.records import AUTOTAGGER, Tag, Tagging, TagVote
 from newsfinder.newsroom.rules.slugs import is_reserved, slugify
 from newsfinder.newsroom.rules.words import words
@@ -93,7 +94,15 @@ class Taxonomy:
                     yield slug, hint
 
     def autotag(self, article: Article) -> dict[str, str]:
-        """The tags whose hints occur in the headline, the summary or a category, each with the reason."""
+        """The tags that hints and the story's subject give, each with the reason."""
+        return topics.subjects(article, self.broad) | self.by_hints(article)
+
+    def broad(self, slug: str) -> str | None:
+        """The top of the tag's branch."""
+        return [slug, *self.ancestors(slug)][-1] if slug in self.tags else None
+
+    def by_hints(self, article: Article) -> dict[str, str]:
+        """The tags whose hints occur in the headline, the summary or a category."""
         found: dict[str, str] = {}
         for part, text in (("headline", article.title), ("summary", article.summary or lead(article))):
             for slug, hint in self._matches(text or ""):

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from newsfinder.items import Article
+
 # Scripts that are written without spaces, where each character has to stand as a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # Vowel signs belong to their word, though `\w` leaves them out.
@@ -31,3 +33,12 @@ def words(text: str) -> list[str]:
 def subjects(text: str | None) -> set[str]:
     """The words that say what a text is about, cut short so that "flood" meets "flooding"."""
     return {word[:5].removesuffix("s") for word in words(text or "") if word not in COMMON_WORDS}
+
+
+def opening(article: Article, chars: int) -> str:
+    """The summary and the start of the text, without what repeats the headline or the summary."""
+    text, summary = (article.text or "")[: 2 * chars].lstrip(), (article.summary or "")[:chars].rstrip(" .…[]")
+    joined = text if summary[:80] in text else f"{summary}.\n{text}"
+    if article.title and joined.startswith(article.title) and "\n" in joined[len(article.title) :][:2]:
+        joined = joined[len(article.title) :]
+    return joined[:chars].rpartition(" ")[0] if len(joined) > chars and " " in joined[:chars] else joined[:chars]
