@@ -1,20 +1,123 @@
 """Grouping stories into events as they arrive, and what editors do with events."""
 
-from secrets import token_hex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
 
+from newsfinder import clock
 from newsfinder.errors import InputError
 from newsfinder.items import Article
 from newsfinder.newsroom import lookup
+from newsfinder.newsroom.rules import event_matching
+from newsfinder.newsroom.rules.event_pairs import cosine
+from newsfinder.newsroom.rules.event_profiles import Profile, profile
 from newsfinder.newsroom.rules.ranking import Headline
 from newsfinder.newsroom.rules.records import Publisher
-from newsfinder.store import Store, counters, events, stories
+from newsfinder.store import Store, counters, event_index, events, stories
 from newsfinder.store.query import Query
+
+IMPORTED = "import"  # in the place of an editor
+
+# These bound the work for one story, however large the store.
+NEIGHBOURS = 32  # stories that are sorted together
+SETTLED = 20  # an event with more stories is not taken apart again
+SAMPLE = 10  # and this many of them stand for it
+
+
+@dataclass(frozen=True, slots=True)
+class _Event:
+    id: str
+    profiles: dict[str, Profile]  # by group of copies, oldest first
+    first_seq: int
+    edited: bool
+    settled: bool
 
 
 def assign(store: Store, seq: int, article: Article, publisher: Publisher | None, *, event: str | None = None) -> None:
     """Finds the event of a new or edited story, in the caller's transaction. An import may name the `event`."""
+    group, (former_group, former) = events.group_of(store, seq), event_index.of_story(store, seq)
+    if former_group and former_group != group:
+        events.forget(store, seq)
+        _follow_copy(store, former_group, group)
     if event:
-        events.place(store, events.group_of(store, seq), events.resolve(store, event) or event)
+        events.place(store, group, events.resolve(store, event) or event, IMPORTED)
+    if former_group != group and event_index.has(store, group):
+        return  # one story stands for its copies
+    habits = event_index.habits(store, publisher)
+    own = profile(article, publisher, clock.now(), habits)
+    if not former or own.has_text > former.has_text:
+        event_index.save_habits(store, publisher, habits)
+    state = publisher.state if publisher else None
+    event_index.save(store, seq, group, own, state)
+    if not event:
+        related = [(cosine(own, other), id) for id, other in event_index.sharing(store, seq, own, state)]
+        ids = [id for likeness, id in sorted(related, reverse=True) if likeness >= event_matching.RELATED]
+        ids = list(dict.fromkeys([own_event := events.of_group(store, group), *ids]))
+        if len(ids) > 1 or former or own_event != group:
+            _regroup(store, group, _load(store, ids, group))
+
+
+def _follow_copy(store: Store, former: str, group: str) -> None:
+    """A story has turned out to be a copy of another, so their events are one, unless editors have said otherwise."""
+    old, event = events.of_group(store, former), events.of_group(store, group)
+    if old == event or not events.is_empty(store, former):
+        return
+    if not events.story_numbers(store, [old]) or not events.is_edited(store, old):
+        events.merge(store, old, event)
+    elif not events.is_edited(store, event):
+        events.merge(store, event, old)
+
+
+def _load(store: Store, ids: Sequence[str], group: str) -> list[_Event]:
+    """As many of the events as there is room for."""
+    found, room = [], NEIGHBOURS
+    for id in ids:
+        members = event_index.members(store, id)
+        if settled := len(members) > SETTLED:
+            sample = {members[0], *members[1 - SAMPLE :], *(member for member in members if member.group == group)}
+            members = sorted(sample)
+        if 0 < len(members) <= room:
+            room -= len(members)
+            edited = any(member.edited for member in members) or (settled and events.is_edited(store, id))
+            found.append(_Event(id, event_index.profiles(store, members), members[0].seq, edited, settled))
+    return found
+
+
+def _regroup(store: Store, group: str, near: Sequence[_Event]) -> None:
+    """Gives the story's event the stories that belong with it. The others stay where they are."""
+    profiles = {each: found for event in near for each, found in event.profiles.items()}
+    numbers = {each: number for number, each in enumerate(profiles)}
+    sorted_out = event_matching.sort(
+        list(profiles.values()),
+        [[numbers[each] for each in event.profiles] for event in near if event.edited or event.settled],
+        [numbers[next(iter(event.profiles))] for event in near if event.edited],
+    )
+    own = next(found for found in sorted_out if numbers[group] in found)
+    taken = {event.id: [each for each in event.profiles if numbers[each] in own] for event in near}
+    # An id stays with the greater part of its event, and of several the editors' or the oldest is kept.
+    claims = [event for event in near if 2 * len(taken[event.id]) > len(event.profiles)]
+    keeper = min(claims, key=lambda event: (not event.edited, event.first_seq), default=None)
+    id = keeper.id if keeper else _new_id(store, [each for found in taken.values() for each in found])
+    for event in near:
+        left = [each for each in event.profiles if each not in taken[event.id]]
+        if event is keeper:
+            if left:
+                events.move(store, left, _new_id(store, left))
+        elif not left:
+            events.merge(store, event.id, id)
+        elif taken[event.id]:
+            events.move(store, taken[event.id], id)
+
+
+def _new_id(store: Store, groups: Sequence[str]) -> str:
+    """That of one of the groups if it is free, so that an id which was merged away leads to its own story again."""
+    for group in groups:
+        if not events.groups(store, [group]):
+            return group
+    id = groups[0]
+    while events.groups(store, [id]) != [id] or events.resolve(store, id):
+        id = blake2b(id.encode(), digest_size=8).hexdigest()
+    return id
 
 
 class EventManager:
@@ -45,12 +148,11 @@ class EventManager:
         with store.write():
             group = lookup.entry(store, story).article.story or ""
             event = events.of_group(store, group)
-            if not (others := set(events.groups(store, [event])) - {group}):
+            others = set(events.groups(store, [event])) - {group}
+            if all(events.is_empty(store, other) for other in others):
                 raise InputError("the story is an event of its own already; copies of one text stay together")
-            new = group if events.resolve(store, group) in (None, event) and group != event else token_hex(8)
-            for other in others:
-                events.move(store, other, event, editor)
-            events.move(store, group, new, editor)
+            events.move(store, others, event, editor)
+            events.move(store, [group], new := _new_id(store, [group]), editor)
             counters.changed(store)
         return new
 
@@ -61,7 +163,6 @@ class EventManager:
             event, old = self._id(one), self._id(other)
             if old != event:
                 events.merge(store, old, event)
-            for group in events.groups(store, [event]):
-                events.move(store, group, event, editor)
+            events.move(store, events.groups(store, [event]), event, editor)
             counters.changed(store)
         return event

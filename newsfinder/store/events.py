@@ -44,9 +44,18 @@ def story_numbers(store: Store, events: Collection[str]) -> list[int]:
     return [row[0] for row in rows]
 
 
-def place(store: Store, story: str, event: str) -> None:
+def is_edited(store: Store, event: str) -> bool:
+    """An editor or an import has said what belongs to it."""
+    return store.row("SELECT 1 FROM event_groups WHERE event = ? AND editor IS NOT NULL", [event]) is not None
+
+
+def is_empty(store: Store, story: str) -> bool:
+    return store.row("SELECT 1 FROM stories WHERE story = ?", [story]) is None
+
+
+def place(store: Store, story: str, event: str, editor: str) -> None:
     """Puts a group of copies into an event, unless it has one."""
-    store.execute("INSERT OR IGNORE INTO event_groups (story, event) VALUES (?, ?)", [story, event])
+    store.execute("INSERT OR IGNORE INTO event_groups VALUES (?, ?, ?)", [story, event, editor])
 
 
 def merge(store: Store, old: str, event: str) -> None:
@@ -57,9 +66,11 @@ def merge(store: Store, old: str, event: str) -> None:
     store.execute("REPLACE INTO event_aliases VALUES (?, ?)", [old, event])
 
 
-def move(store: Store, story: str, event: str, editor: str) -> None:
-    """Puts a group of copies into an event, by an editor's decision."""
-    store.execute("REPLACE INTO event_groups VALUES (?, ?, ?)", [story, event, editor])
+def move(store: Store, stories: Collection[str], event: str, editor: str | None = None) -> None:
+    """Puts groups of copies into an event."""
+    store.execute(
+        "REPLACE INTO event_groups SELECT value, ?, ? FROM json_each(?)", [event, editor, json.dumps(list(stories))]
+    )
     store.execute("DELETE FROM event_aliases WHERE old = ?", [event])
 
 

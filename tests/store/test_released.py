@@ -13,6 +13,8 @@ from newsfinder.web.site import Site
 from scripts.keep_store import EDITOR, FOLDER, PASSWORD
 from tests.web.conftest import Visitor
 
+NEW_TAGS = {"opinion"}
+
 
 @pytest.fixture(params=sorted(path.stem for path in FOLDER.glob("*.json")))
 def answers(request, home):
@@ -39,6 +41,7 @@ def test_no_row_is_lost(answers, home):
 def test_it_gives_the_answers_that_it_gave(answers, cli):
     for question, expected in answers.items():
         lines = [json.loads(line) for line in cli(*question.split()).stdout.splitlines()]
+        lines = [line for line in lines if line in expected or line.get("slug") not in NEW_TAGS]
         assert len(lines) == len(expected) > 0, question
         assert [{key: line[key] for key in old} for line, old in zip(lines, expected, strict=True)] == expected
 

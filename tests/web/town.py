@@ -8,8 +8,8 @@ from newsfinder import Article, Station, clock
 from newsfinder.geo.places import look_up
 from newsfinder.newsroom.intake import Intake
 from newsfinder.web.region import Region
-from tests.website import WORDS
 
+WORDS = "people week plan year group often later still about many took made said the a of and to with near".split()
 MISSOULA = Region(look_up("Missoula, MT"), 30)
 
 

@@ -1,0 +1,138 @@
+"""What names, places, numbers and time say of two stories whose words are alike."""
+
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from newsfinder.geo.distance import miles_between
+from newsfinder.newsroom.rules.event_profiles import FORECAST, GAME, OBITUARY, Profile
+
+DAY = 86_400
+LONGEST_DAYS = 14  # of an event
+GAME_DAYS = 2
+FRESH_DAYS = 1.5  # a town's newsrooms seldom have two such happenings in this time
+SAME_TOWN_MILES, SAME_PLACE_MILES, SAME_LEAGUE_MILES = 5, 25, 80
+
+# What the likeness of two stories' words is multiplied by.
+FADING = 0.93  # for each day between them, after the first
+OTHER_WEEKDAY = 0.4
+OTHER_FIGURE = 0.6  # or date
+OTHER_NAMES = 0.6
+OTHER_TOWN = 0.7
+ONE_STATION = 0.8
+
+# What it takes for the two alone to show one happening.
+LINKED = 0.3  # their cosine, after those factors
+ECHOED = 0.4  # of a headline's terms, in the other story: a shared notice or caption is not enough
+LINKED_WORDS = 0.24  # the same without names, which tell who and where but not what happened
+LEAST_PHRASES = 3.0  # that two headlines share
+FURTHER_WORD = 0.4  # of a phrase: "Boone County" is little more than one coincidence
+LONG_HEADLINE = 5  # terms: no two newsrooms write it alike by chance
+
+
+class Pair(NamedTuple):
+    factor: float
+    likeness: float = 0  # their cosine, times the factor
+    linked: bool = False  # an event needs a chain of such pairs
+    excluded: bool = False  # no event may hold both
+
+
+UNRELATED, EXCLUDED = Pair(0), Pair(0, excluded=True)
+
+
+def cosine(a: Profile, b: Profile) -> float:
+    return sum([a.terms[term] * b.terms[term] for term in a.terms.keys() & b.terms.keys()]) / (a.length * b.length)
+
+
+@lru_cache(maxsize=20_000)
+def compare(a: Profile, b: Profile) -> Pair:
+    days, one_station = abs(a.time - b.time) / DAY, a.station == b.station and a.station is not None
+    thin = not (a.has_text and b.has_text)
+    if days > LONGEST_DAYS or (a.form == b.form == FORECAST and a.day != b.day):
+        return EXCLUDED
+    if (one_station or thin) and _differ(a.dates, b.dates):
+        return EXCLUDED
+    factor = FADING ** max(days - 1, 0)
+    if a.places and b.places:
+        miles = min(miles_between(p[0], p[1], q[0], q[1]) - p[2] - q[2] for p in a.places for q in b.places)
+        if miles > SAME_PLACE_MILES:
+            return UNRELATED
+        factor *= OTHER_TOWN if miles > 1 else 1
+    if one_station and a.headline == b.headline and (a.day != b.day or len(a.headline) < LONG_HEADLINE):
+        return UNRELATED  # a standing headline
+    if _same_headline(a, b) and (thin or cosine(a, b) >= LINKED):
+        return Pair(factor, factor * cosine(a, b), linked=True)
+    if not (one_station or _stations_within(a, b, SAME_TOWN_MILES)) and (
+        FORECAST in (a.form, b.form) or set(a.names).isdisjoint(b.names)
+    ):
+        return UNRELATED  # "Council approves budget" is news in many towns
+    if _differ(a.weekdays, b.weekdays):
+        factor *= OTHER_WEEKDAY
+    if _differ(a.lead_dates, b.lead_dates) or any(
+        a.figures[unit] != b.figures[unit] for unit in a.figures.keys() & b.figures.keys()
+    ):
+        factor *= OTHER_FIGURE
+    if one_station:
+        factor *= ONE_STATION
+    likeness = cosine(a, b) * factor
+    return Pair(factor, likeness, likeness >= LINKED and _linked(a, b, likeness, days, rivals=not one_station))
+
+
+def _linked(a: Profile, b: Profile, likeness: float, days: float, *, rivals: bool) -> bool:
+    shared, forms = a.terms.keys() & b.terms.keys(), (a.form, b.form)
+    names, other_names = shared.intersection(a.names + b.names), _names_own(a, b) and _names_own(b, a)
+    likeness *= OTHER_NAMES if other_names else 1
+    if _refilled(a, b) or (GAME in forms and days > GAME_DAYS):
+        return False
+    if OBITUARY in forms:
+        return len(names.intersection(a.headline, b.headline)) >= 2 and not other_names
+    if likeness < LINKED:
+        return False
+    if a.has_text and b.has_text and (a.opening == b.opening or not names):  # the texts prove nothing
+        return _phrases(a, b, shared.intersection(a.headline, b.headline)) >= LEAST_PHRASES
+    if a.has_text and b.has_text:
+        told = sum(a.terms[term] * b.terms[term] for term in shared - names) / (a.words_length * b.words_length)
+        echoed = max(len(shared.intersection(one.headline)) / (len(set(one.headline)) or 1) for one in (a, b))
+        return told * (1 if rivals else ONE_STATION) >= LINKED_WORDS and echoed >= ECHOED
+    close = rivals and days <= FRESH_DAYS and not other_names
+    if GAME in forms and not (a.has_text or b.has_text):
+        close = close and (a.form == b.form or _stations_within(a, b, SAME_LEAGUE_MILES))  # then two teams suffice
+        return not other_names and _phrases(a, b, names) >= 2 and (close or _phrases(a, b, shared) >= LEAST_PHRASES)
+    if rivals and set(a.headline) == set(b.headline) and len(names) >= 3:
+        return True
+    least = LEAST_PHRASES - 1 if close and _stations_within(a, b, SAME_TOWN_MILES) else LEAST_PHRASES
+    return bool(shared - names) and _phrases(a, b, shared) >= least
+
+
+def _stations_within(a: Profile, b: Profile, miles: float) -> bool:
+    if a.home and b.home:
+        return a.home == b.home or miles_between(a.home[0], a.home[1], b.home[0], b.home[1]) <= miles
+    return False
+
+
+def _differ(one: list[str], other: list[str]) -> bool:
+    return bool(one and other) and set(one).isdisjoint(other)
+
+
+def _same_headline(a: Profile, b: Profile) -> bool:
+    """Also where one is cut short, perhaps inside a word."""
+    short, long = (a.headline, b.headline) if len(a.headline) <= len(b.headline) else (b.headline, a.headline)
+    kept = short if len(short) == len(long) else short[:-1]
+    return len(kept) >= LONG_HEADLINE and kept == long[: len(kept)]
+
+
+def _names_own(one: Profile, other: Profile) -> bool:
+    """Its headline has a name that the other story lacks."""
+    return any(term not in other.terms and term in one.names for term in one.headline)
+
+
+def _refilled(a: Profile, b: Profile) -> bool:
+    """One form of headline, filled in with other names or numbers."""
+    own, other = set(a.headline) - b.terms.keys(), set(b.headline) - a.terms.keys()
+    return bool(own and other) and all(term in a.names or term in b.names or term[0].isdigit() for term in own | other)
+
+
+def _phrases(a: Profile, b: Profile, shared: set[str]) -> float:
+    """How many separate things both say. Words that stand together in both are nearly one thing."""
+    together = [pair for pair in set(pairwise(a.headline)) & set(pairwise(b.headline)) if shared.issuperset(pair)]
+    return len(shared) - (1 - FURTHER_WORD) * len(together)
