@@ -44,7 +44,7 @@ PEERS = ("trafilatura", "newspaper4k", "news-please")
 
 
 def simulate(options, command):
-    """The simulator's score, with the floor that the manners set for the requests that were made."""
+    """The simulator's score, with the floor that politeness sets for the requests that were made."""
     with tempfile.TemporaryDirectory() as folder:
         words = [sys.executable, WEB, "--keep", folder, "--timeout", "3600", *options.split(), "--", *command]
         run = subprocess.run(words, capture_output=True, text=True, check=True, cwd=folder)

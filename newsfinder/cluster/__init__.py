@@ -1,1 +1,1 @@
-"""One crawl on many cores or many machines. docs/scale.md says how the manners hold across them."""
+"""One crawl on many cores or many machines. docs/scale.md says how sites are paced across them."""

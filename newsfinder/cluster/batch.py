@@ -15,11 +15,11 @@ from time import monotonic
 from typing import Any
 
 from newsfinder import __version__, clock
-from newsfinder.cluster import luggage, wire
-from newsfinder.cluster.domain_locks import Outcome, Shipment
-from newsfinder.cluster.hand import Hand
-from newsfinder.cluster.helper import Helper, HelperSpider, Job
-from newsfinder.cluster.luggage import Find, Luggage
+from newsfinder.cluster import serialization, state_transfer
+from newsfinder.cluster.child import ChildProcess, ChildSpider, Job
+from newsfinder.cluster.domain_locks import Assignment, Outcome
+from newsfinder.cluster.state_transfer import CrawlState, FoundStory
+from newsfinder.cluster.task_runner import TaskRunner
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.items import Article, Station
 from newsfinder.newsroom.intake import Intake, Receipt
@@ -37,18 +37,18 @@ OFFLINE_AFTER = 5  # stations in good standing that fail while no site answers
 @dataclass(frozen=True, slots=True)
 class Batch:
     job: Job
-    shipment: Shipment
-    luggage: Luggage
+    assignment: Assignment
+    crawl_state: CrawlState
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
     outcomes: list[Outcome]  # of the tasks that ended or were handed over; the others were cut off
-    luggage: Luggage
+    crawl_state: CrawlState
 
 
 def make_event(batch: Batch, seconds: float, most_bytes: int) -> Event:
-    return {"newsfinder": __version__, "seconds": seconds, "most_bytes": most_bytes, "batch": wire.pack(batch)}
+    return {"newsfinder": __version__, "seconds": seconds, "most_bytes": most_bytes, "batch": serialization.pack(batch)}
 
 
 def run_batch(event: Event, context: Any = None, *, wanted: Callable[[], bool] = lambda: True) -> Event:
@@ -68,47 +68,47 @@ def run_batch(event: Event, context: Any = None, *, wanted: Callable[[], bool] =
     if not wanted():
         return {"error": "the batch was withdrawn"}
     with tempfile.TemporaryDirectory(prefix="newsfinder-", ignore_cleanup_errors=True) as home:
-        return _crawl(wire.unpack(event["batch"]), monotonic() + seconds, event["most_bytes"], home, wanted)
+        return _crawl(serialization.unpack(event["batch"]), monotonic() + seconds, event["most_bytes"], home, wanted)
 
 
 def _crawl(batch: Batch, deadline: float, most_bytes: int, home: str, wanted: Callable[[], bool]) -> Event:
-    helper, ended = Helper(BatchSpider, {"NEWSFINDER_HOME": home, SCRATCH: home}), threading.Event()
+    child, ended = ChildProcess(BatchSpider, {"NEWSFINDER_HOME": home, SCRATCH: home}), threading.Event()
 
     def watch() -> None:
         while not ended.wait(1):
             if not wanted() or monotonic() > deadline + WRAP_UP_SECONDS - 5:
-                helper.close()
+                child.close()
                 return
 
     reply: Event = {"log": []}
     threading.Thread(target=watch, daemon=True).start()
     try:
-        helper.send("job", batch.job)
-        helper.send("batch", (batch.shipment, batch.luggage, deadline, most_bytes))
-        for kind, value in helper.events():
+        child.send("job", batch.job)
+        child.send("batch", (batch.assignment, batch.crawl_state, deadline, most_bytes))
+        for kind, value in child.events():
             if kind in ("result", "error", "offline"):
                 reply[kind] = value
             elif kind == "log" and len(reply["log"]) < MOST_LOG_LINES:
                 reply["log"].append([*value[:2], value[2][-2000:]])
     finally:
         ended.set()
-        helper.close()
+        child.close()
     if len(reply.get("result", "")) > most_bytes:
         return {"error": f"its result is over {most_bytes / 1e6:.1f} MB"}
     return reply if "result" in reply else {"error": "the batch was stopped"} | reply
 
 
-class Recorder(Intake):
+class BufferedIntake(Intake):
     """Keeps stories for the collector, whose store has the tags, the policies and the other stations' stories."""
 
     def __init__(self, store: Store, most_bytes: int) -> None:
-        self.finds: defaultdict[str, list[Find]] = defaultdict(list)
+        self.stories: defaultdict[str, list[FoundStory]] = defaultdict(list)
         self.full = asyncio.Event()
         self._known, self._room, self._gauge = station_state.story_ids(store), most_bytes, zlib.compressobj(1)
 
     def receive(self, article: Article, station: Station | None, **given: Any) -> Receipt:
         assert station
-        self.finds[station.key].append(Find(article, station, given["feed_url"], given["since"]))
+        self.stories[station.key].append(FoundStory(article, station, given["feed_url"], given["since"]))
         self._room -= len(self._gauge.compress(repr(article).encode(errors="replace")))
         if self._room < 0:
             self.full.set()
@@ -117,7 +117,7 @@ class Recorder(Intake):
         return Receipt(outcome, "accepted")
 
 
-class BatchSpider(HelperSpider):
+class BatchSpider(ChildSpider):
     @classmethod
     def main(cls) -> None:
         try:
@@ -126,13 +126,13 @@ class BatchSpider(HelperSpider):
             shutil.rmtree(os.environ[SCRATCH], ignore_errors=True)
 
     async def serve(self, store: Store, fetcher: Fetcher) -> None:
-        _, (shipment, brought, deadline, most_bytes) = await self.inbox.get()
-        luggage.unpack(store, brought, clock.now())
+        _, (assignment, brought, deadline, most_bytes) = await self.inbox.get()
+        state_transfer.import_state(store, brought, clock.now())
         crawl = self.crawl
         crawl.emits = False
-        crawl.intake = recorder = Recorder(store, most_bytes // 2)  # the rest is for base64, links and state
-        visits = Hand(crawl, frozenset().union(*(task.locks for task in shipment.tasks))).begin(shipment)
-        ends = {asyncio.create_task(asyncio.wait(visits)), asyncio.create_task(recorder.full.wait())}
+        crawl.intake = intake = BufferedIntake(store, most_bytes // 2)  # the rest is for base64, links and state
+        visits = TaskRunner(crawl, frozenset().union(*(task.locks for task in assignment.tasks))).begin(assignment)
+        ends = {asyncio.create_task(asyncio.wait(visits)), asyncio.create_task(intake.full.wait())}
         try:
             await asyncio.wait(ends, timeout=max(deadline - monotonic(), 0), return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -140,11 +140,11 @@ class BatchSpider(HelperSpider):
         outcomes = [visit.result() for visit in visits if not visit.cancelled()]
         if fetcher.session.last_answer_at == -math.inf:
             states = (
-                brought.parcels[o.report.station.key].state for o in outcomes if o.report and o.report.unreachable
+                brought.stations[o.report.station.key].state for o in outcomes if o.report and o.report.unreachable
             )
-            self.line.send("offline", sum(state.status != "dead" for state in states) >= OFFLINE_AFTER)
-        changed = luggage.changes(store, brought, recorder.finds, clock.now())
-        self.line.send("result", wire.pack(Result(outcomes, changed)))
+            self.parent.send("offline", sum(state.status != "dead" for state in states) >= OFFLINE_AFTER)
+        changed = state_transfer.changes(store, brought, intake.stories, clock.now())
+        self.parent.send("result", serialization.pack(Result(outcomes, changed)))
 
 
 def relay_log(reply: Event) -> None:

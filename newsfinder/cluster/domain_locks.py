@@ -50,7 +50,7 @@ class Task:
     due: dict[str, bool] = field(default_factory=dict)  # for Visit.due
     insists: bool = False  # it is made even if the station's state says to wait
     was_unreachable: bool = False  # at its last visit
-    # The roster fills the rest.
+    # The queue fills the rest.
     number: int = 0
     lane: str = ""  # the lock whose budget it mostly waits for
     locks: frozenset[str] = frozenset()
@@ -70,12 +70,12 @@ class Outcome:
 
 
 @dataclass(slots=True)
-class Shipment:
+class Assignment:
     tasks: list[Task] = field(default_factory=list)
     claims: dict[str, str] = field(default_factory=dict)  # as Crawl.claims, under the locks that are new to the holder
 
 
-class Roster:
+class TaskQueue:
     def __init__(self, *, shares_budgets: bool) -> None:
         self.shares_budgets = shares_budgets
         self.tasks: dict[int, Task] = {}  # all that have not ended
@@ -115,20 +115,20 @@ class Roster:
         # The longest lane sets the time of the whole crawl, so it starts first.
         self._waiting = OrderedDict(sorted(self._waiting.items(), key=lambda lane: -len(lane[1])))
 
-    def take(self, holder: Hashable, *, lanes: float = math.inf, most: float = math.inf) -> Shipment:
+    def take(self, holder: Hashable, *, lanes: float = math.inf, most: float = math.inf) -> Assignment:
         """Tasks whose locks nobody else holds: at most `most`, in the holder's lanes and in `lanes` more."""
-        shipment = Shipment()
+        assignment = Assignment()
         for task in self._free(holder, lanes):
-            shipment.tasks.append(task)
-            if len(shipment.tasks) >= most:
+            assignment.tasks.append(task)
+            if len(assignment.tasks) >= most:
                 break
-        for task in shipment.tasks:
-            self._hand_out(task, holder, shipment)
-        for lane in {task.lane for task in shipment.tasks}:
+        for task in assignment.tasks:
+            self._hand_out(task, holder, assignment)
+        for lane in {task.lane for task in assignment.tasks}:
             self._waiting[lane] = [task for task in self._waiting[lane] if task.number not in self._out]
             if not self._waiting[lane]:
                 del self._waiting[lane]
-        return shipment
+        return assignment
 
     def _free(self, holder: Hashable, more_lanes: float) -> Iterator[Task]:
         own = self._lanes.get(holder, ())
@@ -142,13 +142,13 @@ class Roster:
             more_lanes -= bool(free) and lane not in own
             yield from free
 
-    def _hand_out(self, task: Task, holder: Hashable, shipment: Shipment) -> None:
+    def _hand_out(self, task: Task, holder: Hashable, assignment: Assignment) -> None:
         releases = (self._released[lock] for lock in task.locks if lock in self._released)
         task.idle_for = min((monotonic() - at for by, at in releases if by != holder), default=None)
         for lock in task.locks:
             if lock not in self._holder:
                 self._holder[lock] = holder
-                shipment.claims |= self._claims.get(lock, {})
+                assignment.claims |= self._claims.get(lock, {})
         self._users.update(task.locks)
         self._lanes[holder][task.lane] += 1
         self._out[task.number] = holder

@@ -14,11 +14,11 @@ from typing import Protocol
 from scrapy.settings import BaseSettings
 
 from newsfinder import clock
-from newsfinder.cluster import luggage, wire
+from newsfinder.cluster import serialization, state_transfer
 from newsfinder.cluster.batch import Batch, Event, Result, make_event, relay_log
+from newsfinder.cluster.child import Job, settings_to_pass
 from newsfinder.cluster.collector import Collector
-from newsfinder.cluster.domain_locks import Outcome, Roster, Shipment, Task, lock_of
-from newsfinder.cluster.helper import Job, settings_to_pass
+from newsfinder.cluster.domain_locks import Assignment, Outcome, Task, TaskQueue, lock_of
 from newsfinder.config.rules import Storage
 from newsfinder.crawl.plan import Plan
 from newsfinder.crawl.report import Report
@@ -34,7 +34,7 @@ BATCH_SECONDS = 600
 AFTER_LOSSES = (math.inf, math.inf, 10, 1)
 
 
-class Lost(Exception):
+class BatchLost(Exception):
     """A batch gave no result, and is no longer running. Another try may give one."""
 
 
@@ -43,7 +43,7 @@ class Transport(Protocol):
     capacity: int  # batches that can run at once
 
     def run(self, event: Event) -> Event:
-        """Blocks until run_batch has replied. Raises Lost, or NewsfinderError if no batch can be run."""
+        """Blocks until run_batch has replied. Raises BatchLost, or NewsfinderError if no batch can be run."""
 
     def close(self) -> None: ...
 
@@ -61,7 +61,7 @@ class Fleet:
     ) -> None:
         self.store, self.transport, self.say, self.size = store, transport, say, size
         self.collector, self.settings = Collector(store), settings_to_pass(settings, "project")
-        self.roster = Roster(shares_budgets=bool(settings.getfloat("DOWNLOAD_DELAY")))
+        self.queue = TaskQueue(shares_budgets=bool(settings.getfloat("DOWNLOAD_DELAY")))
         self.on_batch: Callable[[str], None] = lambda _: None  # told of each that has been collected
         self._reports: dict[int, asyncio.Future[Report]] = {}  # by task, as the next two
         self._losses: Counter[int] = Counter()
@@ -74,11 +74,11 @@ class Fleet:
             self.say("Workers save no raw pages: the stories only go to the store.")
         options = replace(plan.options, only_new=True, save_html=None)
         self.plan = replace(plan, options=options, config=replace(plan.config, storage=Storage()), targets=[])
-        self.roster.expect(plan.targets)
+        self.queue.expect(plan.targets)
 
     def submit(self, tasks: list[Task]) -> list[asyncio.Future[Report]]:
         """Each ends when its station's stories and state are in the store. `Report.stories` counts the new ones."""
-        self.roster.add((task, sites.load(self.store, task.target.station.key)) for task in tasks)
+        self.queue.add((task, sites.load(self.store, task.target.station.key)) for task in tasks)
         return [self._reports.setdefault(task.number, asyncio.Future()) for task in tasks]
 
     async def run(self, *, forever: bool = False, linger: float = 0) -> None:
@@ -86,16 +86,16 @@ class Fleet:
         `linger`: seconds for which stations gather, unless they fill a batch."""
         batches, sent_at = set[asyncio.Task[None]](), -math.inf
         try:
-            while forever or self.roster.tasks:
+            while forever or self.queue.tasks:
                 is_time = monotonic() - sent_at >= linger
                 while (free := self.transport.capacity - len(batches)) > 0:
-                    if not (is_time or self.roster.waiting >= self.size):
+                    if not (is_time or self.queue.waiting >= self.size):
                         break
-                    number, share = next(self._numbers), max(math.ceil(self.roster.waiting / free), FEWEST_STATIONS)
-                    shipment = self.roster.take(number, most=self.size if forever else min(share, self.size))
-                    if not shipment.tasks:
+                    number, share = next(self._numbers), max(math.ceil(self.queue.waiting / free), FEWEST_STATIONS)
+                    assignment = self.queue.take(number, most=self.size if forever else min(share, self.size))
+                    if not assignment.tasks:
                         break
-                    batches.add(asyncio.create_task(self._see_through(shipment, forever=forever)))
+                    batches.add(asyncio.create_task(self._complete(assignment, forever=forever)))
                     sent_at = monotonic()
                 await asyncio.sleep(0.1)
                 for batch in [batch for batch in batches if batch.done()]:
@@ -104,20 +104,20 @@ class Fleet:
         finally:
             await cancel(batches)
 
-    async def _see_through(self, shipment: Shipment, *, forever: bool) -> None:
+    async def _complete(self, assignment: Assignment, *, forever: bool) -> None:
         try:
-            reply = await _in_thread(self.transport.run, self._event(shipment))
-            await self._collect(shipment.tasks, reply)
-        except Lost as loss:
-            self._redo(shipment.tasks, str(loss))
+            reply = await _in_thread(self.transport.run, self._event(assignment))
+            await self._collect(assignment.tasks, reply)
+        except BatchLost as loss:
+            self._redo(assignment.tasks, str(loss))
         except NewsfinderError as error:
             if not forever:
                 raise
-            self._fail(shipment.tasks, str(error))
+            self._fail(assignment.tasks, str(error))
 
-    def _event(self, shipment: Shipment) -> Event:
-        """Leaves in the shipment only the tasks that go out."""
-        tasks = shipment.tasks
+    def _event(self, assignment: Assignment) -> Event:
+        """Leaves in the assignment only the tasks that go out."""
+        tasks = assignment.tasks
         keep = min(len(tasks), *(AFTER_LOSSES[self._losses[task.number]] for task in tasks))
         while True:
             while len(tasks) > keep:
@@ -125,31 +125,31 @@ class Fleet:
             locks = {lock for task in tasks for lock in task.locks}
             named = [url for url in self.plan.named_urls if lock_of(host_key(url)) in locks]
             job = Job(replace(self.plan, named_urls=named), self.settings)
-            batch = Batch(job, shipment, luggage.gather(self.store, tasks, clock.now()))
+            batch = Batch(job, assignment, state_transfer.export_state(self.store, tasks, clock.now()))
             event = make_event(batch, BATCH_SECONDS, self.transport.most_bytes)
             if len(event["batch"]) <= self.transport.most_bytes:
                 return event
             if not (keep := len(tasks) // 2):
                 self._losses[tasks[0].number] = len(AFTER_LOSSES)
-                raise Lost(f"what is known of it is over {self.transport.most_bytes / 1e6:.1f} MB")
+                raise BatchLost(f"what is known of it is over {self.transport.most_bytes / 1e6:.1f} MB")
 
     async def _collect(self, tasks: list[Task], reply: Event) -> None:
         relay_log(reply)
         if "result" not in reply:
-            raise (NewsfinderError if reply.get("lasting") else Lost)(reply["error"])
+            raise (NewsfinderError if reply.get("lasting") else BatchLost)(reply["error"])
         if reply.get("offline") and not self._losses[tasks[0].number]:
-            raise Lost("no site answered its worker")
-        result: Result = wire.unpack(reply["result"])
-        luggage.put_manners(self.store, result.luggage, clock.now())
-        parcels = result.luggage.parcels
-        if not result.outcomes and not any(parcel.links for parcel in parcels.values()):
-            raise Lost("it got nowhere in its time")
-        new = {key: await self.collector.collect(key, parcel) for key, parcel in parcels.items()}
+            raise BatchLost("no site answered its worker")
+        result: Result = serialization.unpack(reply["result"])
+        state_transfer.save_politeness(self.store, result.crawl_state, clock.now())
+        stations = result.crawl_state.stations
+        if not result.outcomes and not any(station.links for station in stations.values()):
+            raise BatchLost("it got nowhere in its time")
+        new = {key: await self.collector.collect(key, station) for key, station in stations.items()}
         stories, outcomes = sum(new.values()), {outcome.number: outcome for outcome in result.outcomes}
         for task in tasks:
             self._new[task.number] += new.pop(task.target.station.key, 0)
             self._settle(outcomes.get(task.number) or Outcome(task.number))
-        ended = sum(task.number not in self.roster.tasks for task in tasks)
+        ended = sum(task.number not in self.queue.tasks for task in tasks)
         self.on_batch(f"stations={ended} again={len(tasks) - ended} new={stories}")
 
     def _redo(self, tasks: list[Task], reason: str) -> None:
@@ -166,7 +166,7 @@ class Fleet:
             self._settle(Outcome(task.number, Report(task.target.station, 0, note, failed=True, complete=False)))
 
     def _settle(self, outcome: Outcome) -> None:
-        if report := self.roster.settle(outcome):
+        if report := self.queue.settle(outcome):
             self._losses.pop(outcome.number, None)
             report = replace(report, stories=self._new.pop(outcome.number, 0))
             if report.stories and report.note == "nothing new":  # says the last of its batches

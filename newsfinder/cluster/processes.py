@@ -1,4 +1,4 @@
-"""A crawl on several cores. The helpers crawl into the one store; the first process deals out stations and writes."""
+"""A crawl on several cores. The children crawl into the one store; the first process assigns stations and writes."""
 
 import asyncio
 import logging
@@ -14,16 +14,16 @@ from scrapy import signals
 from scrapy.settings import BaseSettings, Settings
 
 from newsfinder import clock
-from newsfinder.cluster.domain_locks import Outcome, Roster, Task
-from newsfinder.cluster.hand import Hand
-from newsfinder.cluster.helper import (
+from newsfinder.cluster.child import (
     STOP_SECONDS,
-    Helper,
-    HelperSpider,
+    ChildProcess,
+    ChildSpider,
     Job,
     settings_to_pass,
     split_pipelines,
 )
+from newsfinder.cluster.domain_locks import Outcome, Task, TaskQueue
+from newsfinder.cluster.task_runner import TaskRunner
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.plan import Plan
 from newsfinder.crawl.report import station_done, stations_planned
@@ -36,7 +36,7 @@ from newsfinder.store import Store, links, sites
 STATIONS_A_PROCESS = 500  # unless the user says how many: a smaller crawl waits for its sites, not for the processor
 TICK = 0.02
 NEWS_OF_ANSWERS = 0.1  # seconds between two, at least
-BACKLOG = 500  # events; beyond it the helpers wait for the output
+BACKLOG = 500  # events; beyond it the children wait for the output
 
 
 def process_count(plan: Plan, settings: Settings) -> int:
@@ -48,15 +48,15 @@ def process_count(plan: Plan, settings: Settings) -> int:
     return max(min(wanted, stations), 1)
 
 
-class Foreman(StationSpider):
+class ParentSpider(StationSpider):
     """Stands in for the spider, so that outputs, signals and the exit status are those of any crawl."""
 
     def __init__(self, plan: Plan, name: str, count: int, job_settings: dict[str, Any]) -> None:
         super().__init__(name, plan)
         self.count, self.job = count, Job(replace(plan, targets=[]), job_settings)
-        self.helpers: list[Helper] = []
-        self._events: queue.Queue[tuple[Helper, str, Any]] = queue.Queue(BACKLOG)
-        self._running: set[Helper] = set()
+        self.children: list[ChildProcess] = []
+        self._events: queue.Queue[tuple[ChildProcess, str, Any]] = queue.Queue(BACKLOG)
+        self._running: set[ChildProcess] = set()
         self._answered_at, self._is_finishing = -math.inf, False
 
     @classmethod
@@ -68,20 +68,20 @@ class Foreman(StationSpider):
         return {"name": name, "count": count, "job_settings": job_settings}
 
     async def work(self, store: Store, fetcher: Fetcher) -> None:
-        self.store, self.roster = store, Roster(shares_budgets=bool(fetcher.pacing.spacing))
+        self.store, self.queue = store, TaskQueue(shares_budgets=bool(fetcher.pacing.spacing))
         self.at_once = max(self.settings.getint("CONCURRENT_REQUESTS") // fetcher.pacing.at_once, 1)
         start = self.plan.options.window_start(clock.now())
         self.catch_up(store, start)
         self.crawler.signals.send_catch_log(stations_planned, total=len(self.plan.targets))
         try:
             for _ in range(self.count):
-                self._start_helper()
-            self.roster.expect(self.plan.targets)
-            self.roster.add((Task(each, start), sites.load(store, each.station.key)) for each in self.plan.targets)
-            for helper in self.helpers:  # only now, as sending may wait until it has started
-                helper.send("job", self.job)
-            self._deal()
-            while self.roster.tasks:
+                self._start_child()
+            self.queue.expect(self.plan.targets)
+            self.queue.add((Task(each, start), sites.load(store, each.station.key)) for each in self.plan.targets)
+            for child in self.children:  # only now, as sending may wait until it has started
+                child.send("job", self.job)
+            self._assign()
+            while self.queue.tasks:
                 try:
                     await self._handle(*self._events.get_nowait())
                 except queue.Empty:
@@ -89,47 +89,47 @@ class Foreman(StationSpider):
         finally:
             await self._finish()
 
-    def _start_helper(self) -> None:
-        helper = Helper(Share)
-        self.helpers.append(helper)
-        self._running.add(helper)
+    def _start_child(self) -> None:
+        child = ChildProcess(TaskSpider)
+        self.children.append(child)
+        self._running.add(child)
 
         def listen() -> None:
-            for kind, value in helper.events():
-                self._events.put((helper, kind, value))
+            for kind, value in child.events():
+                self._events.put((child, kind, value))
 
         threading.Thread(target=listen, daemon=True).start()
 
-    def _deal(self) -> None:
-        """A lane at a time, the least busy helper first."""
-        dealt = True
-        while dealt and self.roster.waiting:
-            dealt = False
-            for helper in sorted(self.helpers, key=self.roster.lanes_of):
-                shipment = self.roster.take(helper, lanes=self.roster.lanes_of(helper) < self.at_once)
-                if shipment.tasks:
-                    helper.send("shipment", shipment)
-                    dealt = True
+    def _assign(self) -> None:
+        """A lane at a time, the least busy child first."""
+        assigned = True
+        while assigned and self.queue.waiting:
+            assigned = False
+            for child in sorted(self.children, key=self.queue.lanes_of):
+                assignment = self.queue.take(child, lanes=self.queue.lanes_of(child) < self.at_once)
+                if assignment.tasks:
+                    child.send("assignment", assignment)
+                    assigned = True
 
-    async def _handle(self, helper: Helper, kind: str, value: Any) -> None:
+    async def _handle(self, child: ChildProcess, kind: str, value: Any) -> None:
         match kind:
             case "story":
                 if links.note_emitted(self.store, value.id):  # stations in two processes may both list it
                     await self._emit(value)
             case "outcome":
-                if report := self.roster.settle(value):
+                if report := self.queue.settle(value):
                     self.crawler.signals.send_catch_log(station_done, report=report)
-                self._deal()
+                self._assign()
             case "answered" if value > self._answered_at + NEWS_OF_ANSWERS:
                 self._answered_at = value
-                for each in self.helpers:
+                for each in self.children:
                     each.send(kind, value)
             case "log":
                 logging.getLogger(value[0]).log(value[1], "%s", value[2])
             case "error":
                 raise NewsfinderError(value)
             case "end":
-                self._running.discard(helper)
+                self._running.discard(child)
                 for name, count in value.items():
                     if not name.startswith(("item_scraped", "log_count")):  # these are counted here
                         self.crawler.stats.inc_value(name, count)
@@ -142,31 +142,31 @@ class Foreman(StationSpider):
             await engine.process_late(story)
 
     async def _finish(self) -> None:
-        """What the helpers have stored by now is written too, also after Ctrl-C."""
+        """What the children have stored by now is written too, also after Ctrl-C."""
         self._is_finishing = True
-        for helper in self.helpers:
-            helper.ask_to_stop()
+        for child in self.children:
+            child.ask_to_stop()
         last = [event for event in self._last_events() if event[1] != "error"]
-        for helper in self.helpers:
-            helper.close()
+        for child in self.children:
+            child.close()
         for event in last:
             await self._handle(*event)
 
-    def _last_events(self) -> Iterator[tuple[Helper, str, Any]]:
+    def _last_events(self) -> Iterator[tuple[ChildProcess, str, Any]]:
         """Blocks the loop, or Scrapy would close the outputs meanwhile."""
         while self._running:
             try:
-                helper, kind, value = self._events.get(timeout=STOP_SECONDS)
+                child, kind, value = self._events.get(timeout=STOP_SECONDS)
             except queue.Empty:
                 return
             if kind == "end":
-                self._running.discard(helper)
-            yield helper, kind, value
+                self._running.discard(child)
+            yield child, kind, value
 
 
-class Share(HelperSpider):
+class TaskSpider(ChildSpider):
     async def serve(self, store: Store, fetcher: Fetcher) -> None:
-        hand, visits = Hand(self.crawl), set[asyncio.Task[Outcome]]()
+        runner, visits = TaskRunner(self.crawl), set[asyncio.Task[Outcome]]()
         self.crawler.signals.connect(self._story, signals.item_scraped)
         told = -math.inf
         try:
@@ -174,18 +174,18 @@ class Share(HelperSpider):
                 await asyncio.sleep(TICK)
                 # An answer in any process shows that the network is up. They all read one monotonic clock.
                 if fetcher.session.last_answer_at > told:
-                    self.line.send("answered", told := fetcher.session.last_answer_at)
+                    self.parent.send("answered", told := fetcher.session.last_answer_at)
                 while not self.inbox.empty():
                     kind, value = self.inbox.get_nowait()
-                    if kind == "shipment":
-                        visits |= hand.begin(value)
+                    if kind == "assignment":
+                        visits |= runner.begin(value)
                     else:
                         fetcher.session.last_answer_at = told = max(told, value)
                 for visit in [visit for visit in visits if visit.done()]:
                     visits.remove(visit)
-                    self.line.send("outcome", visit.result())
+                    self.parent.send("outcome", visit.result())
         finally:
             await cancel(visits)
 
     def _story(self, item: object) -> None:
-        self.line.send("story", item)
+        self.parent.send("story", item)

@@ -12,13 +12,13 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from newsfinder.cluster.batch import Event, run_batch
-from newsfinder.cluster.queueing import BEAT, BEAT_LASTS, DISPATCHER, QUEUE, WORKER_GIVES_UP, connect, shown
+from newsfinder.cluster.redis_transport import BEAT, BEAT_LASTS, DISPATCHER, QUEUE, WORKER_GIVES_UP, connect, shown
 
 OFFLINE_REST = 30  # seconds; a worker without a network would otherwise take, and fail, most batches
 RECONNECT_SECONDS = 2
 
 
-class Beat:
+class Heartbeat:
     """Tells the dispatcher that the batch is running, and says whether it still wants it."""
 
     def __init__(self, redis: Redis, job: Job) -> None:
@@ -52,7 +52,7 @@ class BatchWorker(SimpleWorker):
     def run_batch(self, event: Event, job: Job) -> Event:
         began = time.monotonic()
         try:
-            reply = run_batch(event, wanted=Beat(self.beats, job))
+            reply = run_batch(event, wanted=Heartbeat(self.beats, job))
         except SystemExit:  # RQ's answer to a second signal; its loop ends after this job
             reply = {"error": "its worker was stopped"}
         self.is_offline = bool(reply.get("offline"))

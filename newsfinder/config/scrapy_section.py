@@ -9,7 +9,7 @@ from newsfinder import __version__
 from newsfinder.config import values
 from newsfinder.config.values import Entry
 
-# These would replace our parts, our manners or our guards. `-s` can still set them, for one run.
+# These would replace our parts, our politeness or our guards. `-s` can still set them, for one run.
 _LEFT_OUT = re.compile(
     r"(?:ITEM_PIPELINES|ITEM_PROCESSOR|\w+_MIDDLEWARES|EXTENSIONS|ADDONS|DOWNLOAD_HANDLERS|FEED_EXPORTERS)(?:_BASE)?"
     r"|(?:CONCURRENT|AUTOTHROTTLE|ROBOTSTXT|REDIRECT|METAREFRESH|COOKIES|SCHEDULER|TELNETCONSOLE|REMOTE_CONTROL"

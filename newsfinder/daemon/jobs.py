@@ -64,7 +64,7 @@ def _interval(seconds: float) -> timedelta:
     return timedelta(seconds=min(max(seconds, 1), 10**9))
 
 
-class Agenda:
+class JobSchedule:
     """The schedule of the store, held in memory for the jobs of one plan."""
 
     def __init__(self, store: Store, bounds: Bounds) -> None:

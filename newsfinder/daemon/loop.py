@@ -18,7 +18,7 @@ from newsfinder.crawl.plan import Plan
 from newsfinder.crawl.report import Report
 from newsfinder.crawl.visit import Visit
 from newsfinder.daemon import maintenance
-from newsfinder.daemon.jobs import Agenda, Poll
+from newsfinder.daemon.jobs import JobSchedule, Poll
 from newsfinder.daemon.status import LATE_AFTER
 from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.middlewares.budgets import Patience
@@ -59,7 +59,7 @@ class Daemon(SitesSpider):
         super().__init__(plan=plan)
         self.bounds, self.retention = bounds, retention
         self._running: set[asyncio.Task[Any]] = set()
-        self._chores: dict[str, asyncio.Task[None]] = {}
+        self._maintenance: dict[str, asyncio.Task[None]] = {}
         self._last: dict[str, datetime] = {}  # when each recurring thing was last begun
         self._watching: set[int] = set()
         self._unreachable_at: dict[str, float] = {}
@@ -67,20 +67,20 @@ class Daemon(SitesSpider):
         self._stopping = Event()
 
     async def work(self, store: Store, fetcher: Fetcher) -> None:
-        self.store, self.agenda = store, Agenda(store, self.bounds)
+        self.store, self.job_schedule = store, JobSchedule(store, self.bounds)
         self.crawl.emits, self.crawl.patience = False, math.inf
-        self.agenda.adopt(self.plan, clock.now())
+        self.job_schedule.adopt(self.plan, clock.now())
         self._inputs, self._last["plan"] = self._input_marks(), clock.now()
         try:
             while True:
                 now = clock.now()
                 until = now + TICK
                 with survived("The schedule"):
-                    self.agenda.take_retries(now)
+                    self.job_schedule.take_retries(now)
                     self._start_cycle(now)
                     if self._time_for("tick", TICK, now):
                         self._housekeeping(now)
-                    until = next((at for at, _ in self.agenda.waiting(until) if at > now), until)
+                    until = next((at for at, _ in self.job_schedule.waiting(until) if at > now), until)
                 await wait((until - now).total_seconds(), self._running)
         finally:
             self._stopping.set()
@@ -90,7 +90,7 @@ class Daemon(SitesSpider):
         """How many more stations may be polled now."""
         pacing = self.fetcher.pacing
         at_once = max(self.settings.getint("CONCURRENT_REQUESTS") // pacing.at_once, 1)
-        return at_once + pacing.queued_on_platforms - len(self.agenda.running)
+        return at_once + pacing.queued_on_platforms - len(self.job_schedule.running)
 
     def crawl_polls(self, polls: list[Poll]) -> list[Awaitable[Report]]:
         """Crawls a cycle's stations into the store: one awaitable for each poll, in their order."""
@@ -98,7 +98,7 @@ class Daemon(SitesSpider):
 
     async def _poll(self, poll: Poll) -> Report:
         visit = Visit(self.crawl, poll.job.target, poll.start)
-        visit.due, visit.state.retry_at = poll.due, None  # the agenda has decided that it is time
+        visit.due, visit.state.retry_at = poll.due, None  # the schedule has decided that it is time
         # A site is taken for dead only if another answers meanwhile, and a poll is often the only one under way.
         visit.unreachable_since = self._unreachable_at.pop(poll.job.name, math.inf)
         if (report := await visit.run(self.collect)).unreachable:
@@ -113,7 +113,7 @@ class Daemon(SitesSpider):
 
     def _start_cycle(self, now: datetime) -> None:
         pages = [page for page in watchlist.due(self.store, now) if page.id not in self._watching]
-        polls = self.agenda.begin(now, self.room())
+        polls = self.job_schedule.begin(now, self.room())
         if polls or pages:
             self._watching |= {page.id for page in pages}
             crawls = self.crawl_polls(polls) if polls else []
@@ -125,7 +125,7 @@ class Daemon(SitesSpider):
         with survived(poll.job.station):
             report = await crawl
         with survived(poll.job.station):
-            self.agenda.end(poll, report, clock.now())
+            self.job_schedule.end(poll, report, clock.now())
         return report
 
     async def _watch_page(self, page: watchlist.Watched) -> bool:
@@ -151,27 +151,27 @@ class Daemon(SitesSpider):
         return True
 
     def _housekeeping(self, now: datetime) -> None:
-        agenda = self.agenda
-        stations = {job.station for job in agenda.jobs.values()}
-        failing = {agenda.jobs[name].station for name in agenda.failing}
-        late = {job.station for _, job in agenda.waiting(now - LATE_AFTER)}
+        job_schedule = self.job_schedule
+        stations = {job.station for job in job_schedule.jobs.values()}
+        failing = {job_schedule.jobs[name].station for name in job_schedule.failing}
+        late = {job.station for _, job in job_schedule.waiting(now - LATE_AFTER)}
         schedule.beat(self.store, schedule.Heartbeat(now, os.getpid(), len(stations), len(failing), len(late)))
         if self._time_for("pacing", HOUR, now):
             self.fetcher.pacing.relax()
         if self._time_for("plan", HOUR if self._input_marks() == self._inputs else 2 * TICK, now):
-            self._chore("Reading the stations", self._replan)
+            self._maintain("Reading the stations", self._replan)
         if announcements.every(self.store):
-            self._chore("Announcing", lambda: asyncio.to_thread(maintenance.announce, self._stopping))
+            self._maintain("Announcing", lambda: asyncio.to_thread(maintenance.announce, self._stopping))
         if (retention := self.retention) and self._time_for("prune", DAY, now):
-            self._chore("Pruning", lambda: asyncio.to_thread(maintenance.prune, retention))
+            self._maintain("Pruning", lambda: asyncio.to_thread(maintenance.prune, retention))
 
-    def _chore(self, name: str, work: Callable[[], Awaitable[None]]) -> None:
+    def _maintain(self, name: str, work: Callable[[], Awaitable[None]]) -> None:
         async def run() -> None:
             with survived(name):
                 await work()
 
-        if name not in self._chores or self._chores[name].done():
-            self._chores[name] = self._spawn(run())
+        if name not in self._maintenance or self._maintenance[name].done():
+            self._maintenance[name] = self._spawn(run())
 
     def _input_marks(self) -> list[float]:
         return [schedule.others_writes(self.store), *maintenance.file_times(self.plan)]
@@ -186,7 +186,7 @@ class Daemon(SitesSpider):
             self._plan_problem = str(error)
             return
         before, after = ({target.station.key for target in each.targets} for each in (self.plan, plan))
-        self.agenda.adopt(plan, clock.now())
+        self.job_schedule.adopt(plan, clock.now())
         self.adopt(plan)
         self._plan_problem = ""
         if before != after:

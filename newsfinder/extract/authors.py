@@ -146,7 +146,7 @@ def _likely_bylines(page: Document, lines: list[Line]) -> Iterator[list[str]]:
         if any(_NAMED_BYLINE.search(words_of(box.names)) for box in (line.box, line.box.parent) if box):
             yield [_spaced(line)]
     for node in page.tree.css(_AUTHOR_ELEMENTS + ", [class*=byline i], [class*=author-name i]")[:2]:
-        if len(text := one_line(node.text(separator=" "))) < 80 and not any(map(_is_furniture, ancestors(node))):
+        if len(text := one_line(node.text(separator=" "))) < 80 and not any(map(_is_boilerplate, ancestors(node))):
             yield [text]
 
 
@@ -163,8 +163,8 @@ def _spaced(line: Line) -> str:
     return line.box.node.text(separator=" | ", strip=True, skip_empty=True)
 
 
-def _is_furniture(node: LexborNode) -> bool:
-    return node.tag == "aside" or role_of(node.attributes.get("class") or "") >= Role.FURNITURE
+def _is_boilerplate(node: LexborNode) -> bool:
+    return node.tag == "aside" or role_of(node.attributes.get("class") or "") >= Role.BOILERPLATE
 
 
 def _without_outlet(name: str, site_names: list[str]) -> str:

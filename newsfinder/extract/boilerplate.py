@@ -102,7 +102,7 @@ _MORE_STORIES = _pattern(r"""
     related|recommended(?: for you)?|trending(?: now)?|most (?:read|popular|viewed)|more (?:from|on|in) .{1,40}
     you (?:may|might) (?:also )?(?:like|enjoy|be interested).{0,10}|(?:read|see) (?:more|also|next)|also read|don.t miss
 """)
-# How to reach the writer, and other notes that are furniture only at the end of a story.
+# How to reach the writer, and other notes that are boilerplate only at the end of a story.
 _SIGN_OFF = _pattern(r"""
     \w@\w+\.\w
     (?:on|at) (?:twitter|x|instagram|bluesky)\b.{0,12}@\w

@@ -9,7 +9,7 @@ from newsfinder.extract.roles import Role
 
 PARAGRAPHS = HEADINGS | {"p", "li", "ul", "ol", "dl", "dd", "dt", "blockquote", "pre", "span"}
 # How much prose counts inside a box of each role. Never nothing: sites give any name to the box around the story.
-_WORTH = {Role.PLAIN: 1.0, Role.BODY: 1.0, Role.DETAIL: 0.3, Role.FURNITURE: 0.2, Role.COMMENTS: 0.02}
+_WORTH = {Role.PLAIN: 1.0, Role.BODY: 1.0, Role.DETAIL: 0.3, Role.BOILERPLATE: 0.2, Role.COMMENTS: 0.02}
 _SENTENCE_END = re.compile(r"[.!?…。！？:][\"”’')\]]*$")
 _LEAD = re.compile(r"\b(?:lead|lede|intro)\b")
 _LEVELS = 5  # how many ever larger boxes around the best one are searched for more of the story
@@ -33,7 +33,7 @@ class _Passage:
     last: int
     longest: Line
     score: float = 0
-    paragraphs: int = 0  # those that are <p> elements outside all furniture
+    paragraphs: int = 0  # those that are <p> elements outside all boilerplate
 
     @property
     def style(self) -> str:

@@ -137,6 +137,6 @@ def _score(text: str, line: Line, tag: str, titles: set[frozenset[str]]) -> floa
     score += 0.2 * bool(_NAMED_HEADLINE.search(names)) - 0.15 * (line.linked > 0.5) - 0.2 * (len(own) < 3)
     if score > _ENOUGH:
         around = [box for box, _ in zip(line.box.lineage(), range(3), strict=False)]
-        score -= 0.25 * any(box.role >= Role.FURNITURE for box in around)
+        score -= 0.25 * any(box.role >= Role.BOILERPLATE for box in around)
         score -= 0.5 * any(_NAMED_SITE.search(words_of(box.names)) for box in around)
     return score

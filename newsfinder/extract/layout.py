@@ -131,8 +131,8 @@ def lay_out(root: LexborNode) -> Layout:
 
 def _is_menu(node: LexborNode, role: Role | None, around: Box) -> bool:
     """Menus are half of many pages, and no rule needs them. One that was left unclosed may hold the story, though."""
-    in_menu = around.role is Role.FURNITURE and (around.tag in ("li", "footer") or "nav" in around.names)
-    return (role is Role.FURNITURE or in_menu) and node.css_first("h1, p, time, [class*=byline]") is None
+    in_menu = around.role is Role.BOILERPLATE and (around.tag in ("li", "footer") or "nav" in around.names)
+    return (role is Role.BOILERPLATE or in_menu) and node.css_first("h1, p, time, [class*=byline]") is None
 
 
 def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, Role | None, bool]:
@@ -144,7 +144,7 @@ def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, Role | 
         others = (None if tag in HEADINGS else get("id"), get("role"), get("itemprop"), get("data-testid"))
         names = " ".join(filter(None, (names, *others)))
         if "hidden" in attributes or _HIDDEN_STYLE.search(get("style") or ""):
-            return names[:_NAMES_READ], Role.FURNITURE, True
+            return names[:_NAMES_READ], Role.BOILERPLATE, True
     return _by_names(tag, names[:_NAMES_READ])
 
 
@@ -153,5 +153,5 @@ def _by_names(tag: str, names: str) -> tuple[str, Role | None, bool]:
     if "-" in tag:  # a custom element is named for what it is
         names += f" {tag}"
     if _HIDDEN_CLASS.search(names):
-        return names, Role.FURNITURE, True
+        return names, Role.BOILERPLATE, True
     return names, max(role_of(names), TAG_ROLES.get(tag, Role.PLAIN)) or None, False

@@ -11,12 +11,12 @@ class Role(IntEnum):
     PLAIN = 0
     BODY = 1  # named as the story's text
     DETAIL = 2  # about the story but not its text: byline, date, caption, tags
-    FURNITURE = 3  # the site's own: menus, promotions, other stories
+    BOILERPLATE = 3  # the site's own: menus, promotions, other stories
     COMMENTS = 4  # prose that is never the story, however long: comments, consent notices
 
 
 TAG_ROLES = {
-    **dict.fromkeys(("nav", "aside", "footer", "menu", "form", "label"), Role.FURNITURE),
+    **dict.fromkeys(("nav", "aside", "footer", "menu", "form", "label"), Role.BOILERPLATE),
     **dict.fromkeys(("header", "figcaption", "address"), Role.DETAIL),
     "dialog": Role.COMMENTS,
 }
@@ -30,7 +30,7 @@ _COMMENTS = _any_word(
     r"comments? comment_(?:list|s?area|form|body|s?wrap\w*) disqus\w* respond replies livefyre coral"
     r" cookies? consent gdpr ccpa onetrust"
 )
-_FURNITURE = _any_word(
+_BOILERPLATE = _any_word(
     r"nav navbar navigation menu submenu breadcrumbs? pagination pager sidebar side_bar rail footer masthead toolbar"
     r" related\w* recommend\w* recirc\w* trending popular most_(?:read|viewed) more_(?:stories|news|from|on|links?)"
     r" read_(?:more|next|also) also_read see_also up_next next_(?:post|story|article) prev previous teasers? tease"
@@ -85,8 +85,8 @@ def _role(name: str) -> Role | None:
     words = _words(_WRAPPER.sub("", name))
     if _COMMENTS.search(words):
         return Role.COMMENTS
-    if _FURNITURE.search(words.replace("social", "") if _EMBED.search(words) else words):
-        return Role.FURNITURE
+    if _BOILERPLATE.search(words.replace("social", "") if _EMBED.search(words) else words):
+        return Role.BOILERPLATE
     if _DETAIL.search(words):
         return Role.DETAIL
     if body := _BODY.search(words):

@@ -94,7 +94,7 @@ def _is_event(page: Page) -> bool:
         return True
     start = page.headline.start
     lines = page.layout.lines[start : page.body[-1].index + 6 if page.body else start + 20]
-    short = (line for line in lines if len(line.text) < 30 and line.box.role < Role.FURNITURE)
+    short = (line for line in lines if len(line.text) < 30 and line.box.role < Role.BOILERPLATE)
     return not page.bylines and any(words.EVENT_LINE.fullmatch(line.text.lower()) for line in short)
 
 
@@ -109,12 +109,12 @@ def _template_points(classes: set[str]) -> float:
 
 
 def _headline_points(page: Page, prose: int) -> float:
-    """Against a page with little text, where many links to stories follow the headline outside the furniture."""
+    """Against a page with little text, where many links to stories follow the headline outside the boilerplate."""
     if prose >= 600:
         return 0
     start = page.headline.start
     links = (line for line in page.layout.lines[start : start + 100] if line.linked > 0.9 and len(line.text) > 30)
-    found = [line for line in links if all(box.role < Role.FURNITURE for box in islice(line.box.lineage(), 6))]
+    found = [line for line in links if all(box.role < Role.BOILERPLATE for box in islice(line.box.lineage(), 6))]
     if len(found) < 8:
         return 0
     # A video, a paywalled story and a brief have little text too.

@@ -195,7 +195,7 @@ def _standing_weight(address: _Address, dated: bool, identified: bool) -> float:
     if dated or identified:
         return 0.0
     telling = [word for word in address.slug if word not in words.GLUE]
-    unusual = sum(word not in words.FURNITURE for word in telling)
+    unusual = sum(word not in words.SECTION_WORDS for word in telling)
     if telling and not unusual:
         return -3.0
     # Three words are as often a name, such as "hooked-on-science", as a headline.
@@ -215,7 +215,7 @@ def _label_weight(address: _Address, said: list[str]) -> float:
     """A menu names a page in fewer words than its slug does, or in stock words. A headline seldom does."""
     if not 0 < len(said) <= 3 or _UUID.search(address.path):
         return 0.0
-    is_stock = said[0] in words.FURNITURE and said[-1] in words.FURNITURE
+    is_stock = said[0] in words.SECTION_WORDS and said[-1] in words.SECTION_WORDS
     if is_stock and len(said) == 1 and said[0] not in words.MEDIA_LABELS:
         return -4.0
     if is_stock or len(address.slug) > len(said) + 1:

@@ -36,7 +36,7 @@ NUMBERED_FOLDERS = STORY_FOLDERS | {"node", "news", "archives"}
 VIEWS = _words("feed rss atom comments trackback embed print email share")
 
 # A slug that is made of these alone names a section or a standing page.
-FURNITURE = _words("""
+SECTION_WORDS = _words("""
     about access accessibility account action ad ads advertise advertisement advertising agreement alert alerts
     anchors announcement announcements answers app applications apps archive archives area around art arts asked
     athletics audio back baseball basketball become best blog blogs board books boys breaking briefs business buy

@@ -11,8 +11,8 @@ Row = list[Any]
 
 
 @dataclass(slots=True)
-class Walk:
-    """A recursive crawl. No row has its own id or the walk's."""
+class RecursiveCrawl:
+    """Its rows in three tables, without their ids, which differ from store to store."""
 
     head: Row
     frontier: list[Row]
@@ -50,9 +50,9 @@ def story_ids(store: Store) -> set[str]:
     return {row[0] for row in store.rows("SELECT story_id FROM links WHERE story_id IS NOT NULL")}
 
 
-def walks(store: Store, site: str) -> list[Walk]:
+def recursive_crawls(store: Store, site: str) -> list[RecursiveCrawl]:
     return [
-        Walk(
+        RecursiveCrawl(
             head,
             [row[2:] for row in _rows(store, "SELECT * FROM frontier WHERE walk = ? ORDER BY id", number)],
             [row[1:] for row in _rows(store, "SELECT * FROM trails WHERE walk = ?", number)],
@@ -61,15 +61,15 @@ def walks(store: Store, site: str) -> list[Walk]:
     ]
 
 
-def replace_walks(store: Store, site: str, new: Iterable[Walk]) -> None:
+def replace_recursive_crawls(store: Store, site: str, new: Iterable[RecursiveCrawl]) -> None:
     for table in ("frontier", "trails"):
         store.execute(f"DELETE FROM {table} WHERE walk IN (SELECT id FROM walks WHERE site = ?)", [site])
     store.execute("DELETE FROM walks WHERE site = ?", [site])
-    for walk in new:
-        _put(store, "walks", [[None, *walk.head]])
+    for crawl in new:
+        _put(store, "walks", [[None, *crawl.head]])
         [[number]] = _rows(store, "SELECT last_insert_rowid()")
-        _put(store, "frontier", ([None, number, *row] for row in walk.frontier))
-        _put(store, "trails", ([number, *row] for row in walk.trails))
+        _put(store, "frontier", ([None, number, *row] for row in crawl.frontier))
+        _put(store, "trails", ([number, *row] for row in crawl.trails))
 
 
 def robots(store: Store, wanted: Callable[[str], bool]) -> list[Row]:

@@ -8,11 +8,11 @@ import pytest
 from scrapy.settings import Settings
 
 from newsfinder import clock
-from newsfinder.cluster import wire
+from newsfinder.cluster import serialization
 from newsfinder.cluster.batch import run_batch
 from newsfinder.cluster.collector import Collector
 from newsfinder.cluster.domain_locks import Task
-from newsfinder.cluster.fleet import Fleet, Lost
+from newsfinder.cluster.fleet import BatchLost, Fleet
 from newsfinder.crawl.plan import make_plan
 from newsfinder.errors import NewsfinderError
 from newsfinder.options import CrawlOptions
@@ -33,7 +33,7 @@ class Direct:
 
     @property
     def sizes(self):
-        return [len(wire.unpack(event["batch"]).shipment.tasks) for event in self.events]
+        return [len(serialization.unpack(event["batch"]).assignment.tasks) for event in self.events]
 
 
 def in_a_loop(work):
@@ -80,10 +80,12 @@ def test_a_batch_that_runs_twice_stores_nothing_twice(region, home):
     transport = Direct()
     dispatch(transport, stations=region(2)[1])
     before = stored(home)
-    parcels = wire.unpack(run_batch(transport.events[0])["result"]).luggage.parcels
+    stations = serialization.unpack(run_batch(transport.events[0])["result"]).crawl_state.stations
 
     async def collect(store):
-        return [(len(parcel.finds), await Collector(store).collect(key, parcel)) for key, parcel in parcels.items()]
+        return [
+            (len(station.stories), await Collector(store).collect(key, station)) for key, station in stations.items()
+        ]
 
     assert in_a_loop(collect) == [(3, 0), (3, 0)]
     assert stored(home) == before
@@ -153,7 +155,7 @@ def test_a_batch_ends_early_rather_than_outgrow_its_payload(website, tmp_path, h
 
 def test_a_batch_that_keeps_failing_is_split_and_then_given_up(tmp_path):
     def die(event):
-        raise Lost("it ran out of memory")
+        raise BatchLost("it ran out of memory")
 
     transport = Direct(capacity=1, run=die)
     urls = [f"http://127.0.0.1:{port}/" for port in range(1, 13)]  # never asked

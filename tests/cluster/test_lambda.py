@@ -11,9 +11,9 @@ from types import SimpleNamespace
 import pytest
 
 from newsfinder import __version__
-from newsfinder.cluster import aws
+from newsfinder.cluster import lambda_transport
 from newsfinder.cluster.batch import run_batch
-from newsfinder.cluster.fleet import Lost
+from newsfinder.cluster.fleet import BatchLost
 from newsfinder.errors import NewsfinderError
 from tests.cluster.conftest import stored
 
@@ -104,7 +104,7 @@ def test_dispatch_runs_its_batches_under_the_runtime_client(service, start, cli,
 
 
 def test_the_crawl_ends_before_the_function_does(monkeypatch):
-    monkeypatch.setattr("newsfinder.cluster.wire.unpack", str)
+    monkeypatch.setattr("newsfinder.cluster.serialization.unpack", str)
     monkeypatch.setattr("newsfinder.cluster.batch._crawl", lambda _, deadline, *__: deadline - time.monotonic())
     event = {"newsfinder": __version__, "seconds": 600, "most_bytes": 1, "batch": ""}
     assert 0 < run_batch(event, SimpleNamespace(get_remaining_time_in_millis=lambda: 60_000)) <= 45
@@ -123,9 +123,9 @@ def failure(**error):
 
 
 def test_throttling_is_waited_out(service, monkeypatch):
-    monkeypatch.setattr(aws, "THROTTLED_WAITS", (0, 0, 0))
+    monkeypatch.setattr(lambda_transport, "THROTTLED_WAITS", (0, 0, 0))
     service.scripted = [refusal(429, "TooManyRequestsException")] * 2 + [(200, {}, b'{"result": "r"}')]
-    assert aws.LambdaTransport("news", 1).run(EVENT) == {"result": "r"}
+    assert lambda_transport.LambdaTransport("news", 1).run(EVENT) == {"result": "r"}
 
 
 @pytest.mark.parametrize(
@@ -135,14 +135,14 @@ def test_throttling_is_waited_out(service, monkeypatch):
         (refusal(403, "AccessDeniedException"), NewsfinderError, "AccessDenied"),
         (failure(errorType="Runtime.ImportModuleError", errorMessage="no newsfinder"), NewsfinderError, "no newsf"),
         ((200, {}, b'"Hello"'), NewsfinderError, "its handler is not"),
-        (refusal(500, "ServiceException"), Lost, "ServiceException"),
-        (failure(errorMessage="Task timed out"), Lost, "Task timed out"),
-        (None, Lost, "connection to Lambda broke"),
+        (refusal(500, "ServiceException"), BatchLost, "ServiceException"),
+        (failure(errorMessage="Task timed out"), BatchLost, "Task timed out"),
+        (None, BatchLost, "connection to Lambda broke"),
     ],
 )
 def test_what_is_redone_and_what_ends_the_run(service, monkeypatch, reply, raised, words):
-    monkeypatch.setattr(aws, "WRAP_UP_SECONDS", 0)
+    monkeypatch.setattr(lambda_transport, "WRAP_UP_SECONDS", 0)
     service.scripted = [reply]
     with pytest.raises(raised, match=words):
-        aws.LambdaTransport("news", 1).run(EVENT)
+        lambda_transport.LambdaTransport("news", 1).run(EVENT)
     assert len(service.invoked) == 1

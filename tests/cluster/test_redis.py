@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from newsfinder.cluster import queueing
+from newsfinder.cluster import redis_transport
 from newsfinder.errors import NewsfinderError
 from newsfinder.newsroom import Newsroom
 from tests.cluster.conftest import free_port, held_page, stored, until
@@ -63,16 +63,16 @@ def test_the_daemon_dispatches_and_outlasts_a_restart_of_redis(start, worker, re
 
 
 def test_a_second_dispatcher_is_refused_until_the_first_has_ended(redis_server):
-    first = queueing.RedisTransport(redis_server.url, print)
+    first = redis_transport.RedisTransport(redis_server.url, print)
     with pytest.raises(NewsfinderError, match="another dispatcher"):
-        queueing.RedisTransport(redis_server.url, print)
+        redis_transport.RedisTransport(redis_server.url, print)
     first.close()
-    queueing.RedisTransport(redis_server.url, print).close()
+    redis_transport.RedisTransport(redis_server.url, print).close()
 
 
 def test_redis_going_down_is_an_error(redis_server, monkeypatch):
-    monkeypatch.setattr(queueing, "REDIS_PATIENCE", 0.5)
-    transport = queueing.RedisTransport(redis_server.url, print)
+    monkeypatch.setattr(redis_transport, "REDIS_PATIENCE", 0.5)
+    transport = redis_transport.RedisTransport(redis_server.url, print)
     redis_server.down()
     with pytest.raises(NewsfinderError, match=f"Redis at {redis_server.url} is down"):
         transport.run({"seconds": 1})
@@ -80,9 +80,9 @@ def test_redis_going_down_is_an_error(redis_server, monkeypatch):
 
 
 def test_a_missing_worker_is_reported(redis_server, monkeypatch):
-    monkeypatch.setattr(queueing, "NO_WORKER_AFTER", 0)
+    monkeypatch.setattr(redis_transport, "NO_WORKER_AFTER", 0)
     said = []
-    transport = queueing.RedisTransport(redis_server.url, said.append, worker_patience=1)
+    transport = redis_transport.RedisTransport(redis_server.url, said.append, worker_patience=1)
     with pytest.raises(NewsfinderError, match="no worker takes batches"):
         transport.run({"seconds": 1})
     assert said == [f"Waiting for a worker. Start one with: newsfinder worker --redis {redis_server.url}"]

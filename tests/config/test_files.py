@@ -45,7 +45,7 @@ def test_the_current_form(path):
     assert (config.storage.html, config.storage.json, config.storage.working_path) == (True, True, "~/collected/")
 
 
-def test_what_would_undo_our_manners_is_left_out_in_one_warning():
+def test_what_would_undo_our_politeness_is_left_out_in_one_warning():
     config = load_config(FORMS / "current")
     assert config.scrapy == {"LOG_LEVEL": "ERROR", "LOG_FILE": None, "DOWNLOAD_TIMEOUT": 20}
     [warning] = config.warnings

@@ -42,7 +42,7 @@ def as_app(site, stories, extra=""):
 
 @needs_chromium
 @ensureDeferred
-async def test_only_empty_pages_are_rendered_and_with_manners(website, crawl, store):
+async def test_only_empty_pages_are_rendered_and_politely(website, crawl, store):
     site, plain = website(), website()
     extra = (
         '<link rel="icon" href="/icon.png"><link rel="stylesheet" href="/site.css"><img src="/photo.jpg">'

@@ -10,7 +10,7 @@ import threading
 from scrapy.settings import Settings
 
 from newsfinder.commands.shared.crawling import run_plan
-from newsfinder.commands.shared.progress import Tally
+from newsfinder.commands.shared.progress import CrawlProgress
 from newsfinder.crawl.plan import make_plan
 from newsfinder.crawl.report import Report
 from newsfinder.errors import NewsfinderError
@@ -24,7 +24,7 @@ def send(**event: object) -> None:
         print(json.dumps(event), flush=True)
 
 
-class Relay(Tally):
+class Relay(CrawlProgress):
     def story(self, item: object) -> None:
         super().story(item)
         if isinstance(item, Article):

@@ -64,9 +64,9 @@ def open_transport(
     opts: argparse.Namespace, say: Callable[[str], None], worker_patience: float = math.inf
 ) -> "Transport":
     if opts.function:
-        from newsfinder.cluster.aws import LambdaTransport
+        from newsfinder.cluster.lambda_transport import LambdaTransport
 
         return LambdaTransport(opts.function, opts.invocations or DEFAULT_INVOCATIONS)
-    from newsfinder.cluster.queueing import RedisTransport
+    from newsfinder.cluster.redis_transport import RedisTransport
 
     return RedisTransport(redis_url(opts), say, worker_patience)

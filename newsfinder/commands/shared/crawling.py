@@ -10,9 +10,9 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
 from scrapy.spiderloader import get_spider_loader
 
-from newsfinder.cluster.processes import Foreman, process_count
+from newsfinder.cluster.processes import ParentSpider, process_count
 from newsfinder.commands.shared.base import INTERRUPTED, BaseCommand, say
-from newsfinder.commands.shared.progress import Tally
+from newsfinder.commands.shared.progress import CrawlProgress
 from newsfinder.config import load_config
 from newsfinder.crawl.feed_export import ReaderLeft
 from newsfinder.crawl.plan import Plan, make_plan
@@ -36,12 +36,12 @@ def run_spider(command: BaseCommand, spider: str, arguments: dict[str, str]) -> 
         return _status(run_alone(command.settings, spider, **arguments))
     _check_outputs(command.settings)
     plan = plan_for(spider, arguments) if kind.is_built_in() else None
-    with Tally() as tally:
+    with CrawlProgress() as progress:
         if plan:
-            status = run_plan(command.settings, spider, plan, tally)
+            status = run_plan(command.settings, spider, plan, progress)
         else:
-            status = _run_users_spider(command.settings, kind, arguments, tally)
-    tally.close()
+            status = _run_users_spider(command.settings, kind, arguments, progress)
+    progress.close()
     if status == INTERRUPTED:
         say("Stopped early. What was found is stored; the same command gives the whole result.")
     return status
@@ -53,33 +53,35 @@ def plan_for(spider: str, arguments: dict[str, str]) -> Plan:
         return make_plan(store, spider, options, say)
 
 
-def run_plan(settings: Settings, spider: str, plan: Plan, tally: Tally) -> int:
+def run_plan(settings: Settings, spider: str, plan: Plan, progress: CrawlProgress) -> int:
     settings.setdict(plan.config.scrapy, priority="spider")
     count = 1 if plan.late else process_count(plan, settings)
-    arguments = Foreman.arguments(settings, spider, count) if count > 1 else {}
-    return _run(settings, Foreman if count > 1 else spider, tally, plan=plan, **arguments)
+    arguments = ParentSpider.arguments(settings, spider, count) if count > 1 else {}
+    return _run(settings, ParentSpider if count > 1 else spider, progress, plan=plan, **arguments)
 
 
-def _run_users_spider(settings: Settings, spider: type[StationSpider], arguments: dict[str, str], tally: Tally) -> int:
+def _run_users_spider(
+    settings: Settings, spider: type[StationSpider], arguments: dict[str, str], progress: CrawlProgress
+) -> int:
     """It makes its own plan, as it may set arguments itself, and runs in one process."""
     options = CrawlOptions.parse({name: value for name, value in arguments.items() if name in ARGUMENTS})
     if options.processes not in (None, "1"):
         raise InputError("processes: a spider of your own runs in one process")
     settings.setdict(load_config(options.config).scrapy, priority="spider")
-    return _run(settings, spider, tally, **arguments)
+    return _run(settings, spider, progress, **arguments)
 
 
-def _run(settings: Settings, spider: str | type[StationSpider], tally: Tally, **arguments: Any) -> int:
+def _run(settings: Settings, spider: str | type[StationSpider], progress: CrawlProgress, **arguments: Any) -> int:
     process = crawler_process(settings)
     crawler = process.create_crawler(spider)
-    crawler.signals.connect(tally.story, signals.item_scraped)
-    crawler.signals.connect(tally.station, station_done)
-    crawler.signals.connect(tally.planned, stations_planned)
+    crawler.signals.connect(progress.story, signals.item_scraped)
+    crawler.signals.connect(progress.station, station_done)
+    crawler.signals.connect(progress.planned, stations_planned)
     crawl = process.crawl(crawler, **arguments)
     process.start()
     if crawl.done() and not crawl.cancelled() and isinstance(error := crawl.exception(), NewsfinderError):
         raise error
-    return _status(crawler) or int(tally.all_failed)
+    return _status(crawler) or int(progress.all_failed)
 
 
 def run_alone(settings: Settings, spider: str | type[FetchingSpider], **arguments: Any) -> Crawler:

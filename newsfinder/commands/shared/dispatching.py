@@ -13,7 +13,7 @@ from newsfinder.cluster.domain_locks import Task
 from newsfinder.cluster.fleet import BATCH_STATIONS, Fleet
 from newsfinder.commands.shared.base import INTERRUPTED, for_terminal, say
 from newsfinder.commands.shared.cluster import open_transport
-from newsfinder.commands.shared.progress import Tally
+from newsfinder.commands.shared.progress import CrawlProgress
 from newsfinder.crawl.plan import OWN_CRAWLERS, Plan, make_plan
 from newsfinder.crawl.report import Report
 from newsfinder.errors import InputError, NewsfinderError
@@ -32,27 +32,27 @@ def dispatch(settings: Settings, options: CrawlOptions, opts: argparse.Namespace
         settings.setdict(plan.config.scrapy, priority="spider")
         configure_logging(settings)
         fleet = Fleet(store, settings, transport, lambda line: say(for_terminal(line)), opts.batch or BATCH_STATIONS)
-        tally = Tally(len(plan.targets))
+        progress = CrawlProgress(len(plan.targets))
         try:
-            with tally:
-                asyncio.run(_run(fleet, plan, tally))
+            with progress:
+                asyncio.run(_run(fleet, plan, progress))
         except KeyboardInterrupt:
-            tally.close()
+            progress.close()
             say(f"Stopped early. {GO_ON}.")
             return INTERRUPTED
         except NewsfinderError as error:
             raise NewsfinderError(f"{error}. {GO_ON}") from error
-    tally.close()
-    return int(tally.all_failed)
+    progress.close()
+    return int(progress.all_failed)
 
 
-async def _run(fleet: Fleet, plan: Plan, tally: Tally) -> None:
+async def _run(fleet: Fleet, plan: Plan, progress: CrawlProgress) -> None:
     def ended(future: asyncio.Future[Report]) -> None:
-        tally.stories += future.result().stories
-        tally.station(future.result())
+        progress.stories += future.result().stories
+        progress.station(future.result())
 
     def collected(counts: str) -> None:
-        say(f"Batch: {counts} left={len(fleet.roster.tasks)}")
+        say(f"Batch: {counts} left={len(fleet.queue.tasks)}")
 
     start, fleet.on_batch = plan.options.window_start(clock.now()), collected
     fleet.adopt(plan)

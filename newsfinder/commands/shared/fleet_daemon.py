@@ -59,7 +59,7 @@ class FleetDaemon(Daemon):
 
     def room(self) -> int:
         """Stations that only queue for their platform's budget do not keep others waiting."""
-        taken = sum(not task.lane.startswith(PLATFORM) for task in self.fleet.roster.tasks.values())
+        taken = sum(not task.lane.startswith(PLATFORM) for task in self.fleet.queue.tasks.values())
         return 2 * self.transport.capacity * self.batch - taken
 
     def crawl_polls(self, polls: list[Poll]) -> list[Awaitable[Report]]:

@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from newsfinder import clock
 from newsfinder.commands.shared.base import for_terminal
-from newsfinder.commands.shared.progress import Tally
+from newsfinder.commands.shared.progress import CrawlProgress
 from newsfinder.crawl.report import Report
 from newsfinder.geo.places import Place
 from newsfinder.items import Article
@@ -33,7 +33,7 @@ class ListOptions:
     as_json: bool = False
 
 
-class Headlines(Tally):
+class Headlines(CrawlProgress):
     def __init__(self, store: Store, stations: int, centre: Place | None, options: ListOptions) -> None:
         super().__init__(stations)
         self.store, self.centre, self.options, self.printed = store, centre, options, 0

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 NAME_WIDTH = 36
 
 
-class Tally:
+class CrawlProgress:
     """Hears of each story and each finished station."""
 
     def __init__(self, stations: int = 0) -> None:

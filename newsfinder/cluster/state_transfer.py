@@ -15,7 +15,7 @@ OLDER_LINKS = 500  # of a station, from before the window; its sources seldom st
 
 
 @dataclass(slots=True)
-class Find:
+class FoundStory:
     """The arguments of Intake.receive."""
 
     article: Article
@@ -25,54 +25,56 @@ class Find:
 
 
 @dataclass(slots=True)
-class Parcel:
+class StationState:
     """One station's. On the way back it holds only what has changed."""
 
     state: SiteState | None
     links: list[station_state.Row]
-    walks: list[station_state.Walk] | None
-    finds: list[Find] = field(default_factory=list)
+    recursive_crawls: list[station_state.RecursiveCrawl] | None
+    stories: list[FoundStory] = field(default_factory=list)
 
 
 @dataclass(slots=True)
-class Luggage:
-    parcels: dict[str, Parcel]  # by Station.key
+class CrawlState:
+    stations: dict[str, StationState]  # by Station.key
     robots: list[station_state.Row]
     holds: dict[str, float]
 
 
-def gather(store: Store, tasks: Collection[Task], now: datetime) -> Luggage:
-    locks, parcels = {lock for task in tasks for lock in task.locks}, {}
+def export_state(store: Store, tasks: Collection[Task], now: datetime) -> CrawlState:
+    locks, stations = {lock for task in tasks for lock in task.locks}, {}
     for task in sorted(tasks, key=lambda task: task.start, reverse=True):  # a station's widest window counts
         key, since = task.target.station.key, None if task.start == BEGINNING else task.start
         links = station_state.links(store, key, since, OLDER_LINKS)
-        parcels[key] = Parcel(sites.load(store, key), links, station_state.walks(store, key))
+        stations[key] = StationState(sites.load(store, key), links, station_state.recursive_crawls(store, key))
     holds = {budget: seconds for budget, seconds in station_state.holds(store, now).items() if lock_of(budget) in locks}
-    return Luggage(parcels, station_state.robots(store, lambda origin: lock_of(host_key(origin)) in locks), holds)
+    return CrawlState(stations, station_state.robots(store, lambda origin: lock_of(host_key(origin)) in locks), holds)
 
 
-def unpack(store: Store, luggage: Luggage, now: datetime) -> None:
+def import_state(store: Store, crawl_state: CrawlState, now: datetime) -> None:
     """Into a worker's empty store."""
     with store.write():
-        put_manners(store, luggage, now)
-        for key, parcel in luggage.parcels.items():
-            for source in parcel.state.sources if parcel.state else ():
+        save_politeness(store, crawl_state, now)
+        for key, station in crawl_state.stations.items():
+            for source in station.state.sources if station.state else ():
                 if source.by_user:  # sites.save keeps only those that the store knows to be the user's
                     sites.add_source(store, key, source.url, source.kind)
-            put_parcel(store, key, parcel)
+            save_station(store, key, station)
 
 
-def changes(store: Store, brought: Luggage, finds: dict[str, list[Find]], now: datetime) -> Luggage:
+def changes(store: Store, brought: CrawlState, stories: dict[str, list[FoundStory]], now: datetime) -> CrawlState:
     """Out of a worker's store."""
-    parcels = {}
-    for key, old in brought.parcels.items():
-        state, walks = sites.load(store, key), station_state.walks(store, key)
+    stations = {}
+    for key, old in brought.stations.items():
+        state, walks = sites.load(store, key), station_state.recursive_crawls(store, key)
         was_saved = old.state is None or replace(state, sources=[]) != replace(old.state, sources=[])
         links = _new_rows(station_state.links(store, key), old.links)
-        parcels[key] = Parcel(state if was_saved else None, links, None if walks == old.walks else walks)
-        parcels[key].finds = finds.get(key, [])
-    return Luggage(
-        parcels, _new_rows(station_state.robots(store, bool), brought.robots), station_state.holds(store, now)
+        stations[key] = StationState(
+            state if was_saved else None, links, None if walks == old.recursive_crawls else walks
+        )
+        stations[key].stories = stories.get(key, [])
+    return CrawlState(
+        stations, _new_rows(station_state.robots(store, bool), brought.robots), station_state.holds(store, now)
     )
 
 
@@ -81,17 +83,17 @@ def _new_rows(rows: list[station_state.Row], old: Iterable[station_state.Row]) -
     return [row for row in rows if tuple(row) not in known]
 
 
-def put_parcel(store: Store, key: str, parcel: Parcel) -> None:
+def save_station(store: Store, key: str, station: StationState) -> None:
     with store.write():
-        station_state.put_links(store, parcel.links)
-        if parcel.state:
-            sites.save(store, parcel.state)
-        if parcel.walks is not None:
-            station_state.replace_walks(store, key, parcel.walks)
+        station_state.put_links(store, station.links)
+        if station.state:
+            sites.save(store, station.state)
+        if station.recursive_crawls is not None:
+            station_state.replace_recursive_crawls(store, key, station.recursive_crawls)
 
 
-def put_manners(store: Store, luggage: Luggage, now: datetime) -> None:
+def save_politeness(store: Store, crawl_state: CrawlState, now: datetime) -> None:
     with store.write():
-        station_state.put_robots(store, luggage.robots)
-        for budget, seconds in luggage.holds.items():
+        station_state.put_robots(store, crawl_state.robots)
+        for budget, seconds in crawl_state.holds.items():
             politeness.hold(store, budget, now + timedelta(seconds=seconds))

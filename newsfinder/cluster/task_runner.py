@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import partial
 from time import monotonic
 
-from newsfinder.cluster.domain_locks import PLATFORM, Outcome, Shipment, Task, lock_of
+from newsfinder.cluster.domain_locks import PLATFORM, Assignment, Outcome, Task, lock_of
 from newsfinder.crawl.context import Crawl
 from newsfinder.crawl.decisions import platforms
 from newsfinder.crawl.visit import Visit
@@ -19,7 +19,7 @@ from newsfinder.urls import host_key, site_key
 LANE_AT_ONCE = 12  # enough to use a shared budget fully; more would only leave more stations half done at a deadline
 
 
-class Elsewhere(NewsfinderError):
+class LockNeeded(NewsfinderError):
     """Ends a visit whose next request needs a lock that it was not given."""
 
     def __init__(self, site: Budget, lock: str) -> None:
@@ -30,18 +30,18 @@ class Elsewhere(NewsfinderError):
 def _check_lock(locks: frozenset[str], site: Budget) -> None:
     for budget in filter(None, (site, site.shared)):
         if (lock := lock_of(budget.name)) not in locks:
-            raise Elsewhere(site, lock)
+            raise LockNeeded(site, lock)
 
 
-class Hand:
+class TaskRunner:
     def __init__(self, crawl: Crawl, locks: frozenset[str] = frozenset()) -> None:
         """`locks`: held for as long as this process runs."""
         self.crawl, self.locks, self.pacing = crawl, locks, crawl.fetcher.pacing
         self._lanes: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(LANE_AT_ONCE))
 
-    def begin(self, shipment: Shipment) -> set[asyncio.Task[Outcome]]:
-        self.crawl.claims |= shipment.claims
-        return {asyncio.create_task(self._run(task, monotonic())) for task in shipment.tasks}
+    def begin(self, assignment: Assignment) -> set[asyncio.Task[Outcome]]:
+        self.crawl.claims |= assignment.claims
+        return {asyncio.create_task(self._run(task, monotonic())) for task in assignment.tasks}
 
     async def _run(self, task: Task, received_at: float) -> Outcome:
         self._take_over(task, received_at)
@@ -71,7 +71,7 @@ class Hand:
         outcome = Outcome(task.number)
         try:
             outcome.report = await visit.run(SitesSpider.collect)
-        except Elsewhere as met:
+        except LockNeeded as met:
             outcome.wants, outcome.emitted = met.lock, output.ids or []
             if shared := met.site.shared:
                 outcome.recognised = {met.site.name: (shared.name.removeprefix(PLATFORM), met.site.asked)}

@@ -1,4 +1,4 @@
-"""A crawling child process, seen from both ends. They talk in lines of newsfinder.cluster.wire, a (kind, value) each.
+"""A crawling child process, seen from both ends. Each message between them is one line of JSON: a (kind, value).
 
 The child stops when its input closes, so it never outlives its parent, however that ends.
 """
@@ -17,7 +17,7 @@ from typing import Any
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import BaseSettings, Settings, get_settings_priority
 
-from newsfinder.cluster import wire
+from newsfinder.cluster import serialization
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.plan import Plan
 from newsfinder.errors import NewsfinderError
@@ -51,10 +51,10 @@ def settings_to_pass(settings: BaseSettings, above: str) -> dict[str, Any]:
     return plain | {"ITEM_PIPELINES": split_pipelines(settings)[0]}
 
 
-class Helper:
+class ChildProcess:
     """The parent's end. The first thing to send is a "job"."""
 
-    def __init__(self, spider: "type[HelperSpider]", environment: Mapping[str, str] | None = None) -> None:
+    def __init__(self, spider: "type[ChildSpider]", environment: Mapping[str, str] | None = None) -> None:
         program = f"from {spider.__module__} import {spider.__name__} as spider; spider.main()"
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", program],
@@ -68,7 +68,7 @@ class Helper:
     def send(self, kind: str, value: object) -> None:
         assert self.process.stdin
         with contextlib.suppress(OSError, ValueError):  # it has ended, which its events will show
-            self.process.stdin.write(f"{wire.dumps((kind, value))}\n".encode())
+            self.process.stdin.write(f"{serialization.dumps((kind, value))}\n".encode())
             self.process.stdin.flush()
 
     def events(self) -> Iterator[tuple[str, Any]]:
@@ -77,7 +77,7 @@ class Helper:
         with self.process.stdout as lines:
             for line in lines:
                 if line.endswith(b"\n"):
-                    kind, value = wire.loads(line)
+                    kind, value = serialization.loads(line)
                     yield kind, value
                     if kind == "end":
                         return
@@ -98,22 +98,22 @@ class Helper:
             self.process.wait()
 
 
-class Line(logging.Handler):
+class ParentPipe(logging.Handler):
     """The child's end, which also carries its log."""
 
     def __init__(self) -> None:
         super().__init__()
         self._input = os.fdopen(os.dup(0), "rb")  # not sys.stdin, whose lock the listening thread would hold at exit
         self._output = os.fdopen(os.dup(1), "wb", buffering=0)
-        os.dup2(2, 1)  # a user's print must not get into the line
+        os.dup2(2, 1)  # a user's print must not get into the pipe
 
     def receive(self) -> tuple[str, Any] | None:
         line = self._input.readline()
-        return wire.loads(line) if line.endswith(b"\n") else None
+        return serialization.loads(line) if line.endswith(b"\n") else None
 
     def send(self, kind: str, value: object) -> None:
         assert self.lock
-        rest = memoryview(f"{wire.dumps((kind, value))}\n".encode())
+        rest = memoryview(f"{serialization.dumps((kind, value))}\n".encode())
         with self.lock, contextlib.suppress(BrokenPipeError):
             while rest:
                 rest = rest[self._output.write(rest) :]
@@ -122,12 +122,12 @@ class Line(logging.Handler):
         self.send("log", (record.name, record.levelno, self.format(record)))
 
 
-class HelperSpider(SitesSpider):
+class ChildSpider(SitesSpider):
     """What a child runs. `serve` is cancelled when the parent has heard enough."""
 
-    def __init__(self, plan: Plan, line: Line) -> None:
-        super().__init__("helper", plan)
-        self.line = line
+    def __init__(self, plan: Plan, parent: ParentPipe) -> None:
+        super().__init__("child", plan)
+        self.parent = parent
         self.inbox: asyncio.Queue[tuple[str, Any]] = asyncio.Queue()
 
     async def serve(self, store: Store, fetcher: Fetcher) -> None:
@@ -140,27 +140,27 @@ class HelperSpider(SitesSpider):
             with contextlib.suppress(asyncio.CancelledError):
                 await serving
         except NewsfinderError as error:
-            self.line.send("error", str(error))
-        self.line.send("end", {k: v for k, v in self.crawler.stats.get_stats().items() if isinstance(v, int)})
+            self.parent.send("error", str(error))
+        self.parent.send("end", {k: v for k, v in self.crawler.stats.get_stats().items() if isinstance(v, int)})
 
     def _listen(self, serving: asyncio.Task[None]) -> None:
         with contextlib.suppress(RuntimeError):  # the loop has closed
-            while message := self.line.receive():
+            while message := self.parent.receive():
                 serving.get_loop().call_soon_threadsafe(self.inbox.put_nowait, message)
             serving.get_loop().call_soon_threadsafe(serving.cancel)
 
     @classmethod
     def main(cls) -> None:
-        line = Line()
-        if not (message := line.receive()):
+        parent = ParentPipe()
+        if not (message := parent.receive()):
             return
         settings = Settings()
         settings.setmodule("newsfinder.settings")
         settings.setdict(message[1].settings | {"LOG_INSTALL_ROOT_HANDLER": False}, priority="cmdline")
-        line.setLevel(settings["LOG_LEVEL"])
-        line.addFilter(lambda record: record.levelno != logging.INFO or not record.name.startswith("scrapy"))
-        logging.root.addHandler(line)
-        logging.root.setLevel(line.level)
+        parent.setLevel(settings["LOG_LEVEL"])
+        parent.addFilter(lambda record: record.levelno != logging.INFO or not record.name.startswith("scrapy"))
+        logging.root.addHandler(parent)
+        logging.root.setLevel(parent.level)
         process = AsyncCrawlerProcess(settings)
-        process.crawl(cls, plan=message[1].plan, line=line)
+        process.crawl(cls, plan=message[1].plan, parent=parent)
         process.start(install_signal_handlers=False)

@@ -21,7 +21,7 @@ from rq.job import Job, JobStatus
 from rq.serializers import JSONSerializer
 
 from newsfinder.cluster.batch import WRAP_UP_SECONDS, Event
-from newsfinder.cluster.fleet import Lost
+from newsfinder.cluster.fleet import BatchLost
 from newsfinder.errors import InputError, NewsfinderError
 
 QUEUE = "newsfinder"
@@ -98,7 +98,7 @@ class RedisTransport:
 
     def _taken(self) -> NewsfinderError:
         return NewsfinderError(
-            f"another dispatcher is using Redis at {shown(self.url)}, and two could not keep the manners together. "
+            f"another dispatcher is using Redis at {shown(self.url)}, and two could not pace a site together. "
             "Wait for it to end, or stop it"
         )
 
@@ -117,11 +117,11 @@ class RedisTransport:
         )
         self._jobs[job.id] = job
         try:
-            return self._see_through(job)
+            return self._complete(job)
         finally:
             self._withdraw(job)
 
-    def _see_through(self, job: Job) -> Event:
+    def _complete(self, job: Job) -> Event:
         sent_at = answered_at = alive_at = time.monotonic()
         is_sent = False
         while not self._closed.wait(POLL if is_sent else 0):
@@ -138,13 +138,13 @@ class RedisTransport:
                     alive_at = self._worked_at = answered_at
                 elif self.queue.get_job_position(job.id) is not None:
                     alive_at = answered_at
-                    self._mind_the_wait(answered_at - max(sent_at, self._worked_at))
+                    self._check_wait(answered_at - max(sent_at, self._worked_at))
                 elif answered_at - alive_at > LOST_AFTER:
-                    raise Lost("its worker is gone" if self.redis.exists(job.key) else "Redis has forgotten it")
+                    raise BatchLost("its worker is gone" if self.redis.exists(job.key) else "Redis has forgotten it")
             except RedisError as error:
                 if time.monotonic() - answered_at > REDIS_PATIENCE:
                     raise self._down(error) from error
-        raise Lost("the dispatcher has stopped")
+        raise BatchLost("the dispatcher has stopped")
 
     def _reply(self, job: Job) -> Event | None:
         with contextlib.suppress(InvalidJobOperation):  # Redis has been restarted
@@ -153,10 +153,10 @@ class RedisTransport:
                 return reply
             if status == JobStatus.FAILED:
                 cause = (result := job.latest_result()) and (result.exc_string or "").strip().rpartition("\n")[2]
-                raise Lost(f"its worker failed ({cause})")
+                raise BatchLost(f"its worker failed ({cause})")
         return None
 
-    def _mind_the_wait(self, seconds: float) -> None:
+    def _check_wait(self, seconds: float) -> None:
         if seconds > self.worker_patience:
             raise NewsfinderError(f"no worker takes batches from Redis at {shown(self.url)}")
         if seconds > NO_WORKER_AFTER and self._told.acquire(blocking=False):

@@ -8,7 +8,7 @@ from botocore import exceptions
 from botocore.config import Config
 
 from newsfinder.cluster.batch import WRAP_UP_SECONDS, Event
-from newsfinder.cluster.fleet import Lost
+from newsfinder.cluster.fleet import BatchLost
 from newsfinder.errors import NewsfinderError
 
 # Lambda's quotas: an invocation lasts 900 s at most, and its request and its response are each at most 6 MB.
@@ -44,7 +44,7 @@ class LambdaTransport:
             except exceptions.ClientError as error:
                 status = error.response["ResponseMetadata"]["HTTPStatusCode"]
                 if status >= 500:
-                    raise Lost(str(error)) from error
+                    raise BatchLost(str(error)) from error
                 if status != 429:
                     raise self._unusable(error) from error
             time.sleep(wait)
@@ -57,7 +57,7 @@ class LambdaTransport:
             body = response["Payload"].read()
         except (exceptions.HTTPClientError, exceptions.IncompleteReadError) as error:
             time.sleep(max(ends_by - time.monotonic(), 0))  # it may still be crawling, and cannot be stopped
-            raise Lost("the connection to Lambda broke") from error
+            raise BatchLost("the connection to Lambda broke") from error
         except exceptions.BotoCoreError as error:
             raise self._unusable(error) from error
         reply = json.loads(body or "null")
@@ -65,7 +65,7 @@ class LambdaTransport:
             problem = f"{reply.get('errorType', 'error')}: {reply.get('errorMessage')}"
             if reply.get("errorType") in ("Runtime.ImportModuleError", "Runtime.HandlerNotFound"):
                 raise self._unusable(problem)
-            raise Lost(problem)
+            raise BatchLost(problem)
         if not (isinstance(reply, dict) and reply.keys() & {"result", "error"}):
             raise self._unusable("its handler is not newsfinder.cluster.batch.run_batch")
         return reply
