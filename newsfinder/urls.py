@@ -1,13 +1,18 @@
 """Addresses: cleaning them, and telling when two mean the same story or the same site."""
 
 import re
+from functools import cache
 from hashlib import sha256
+from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
 
 from newsfinder import limits
 from newsfinder.errors import InputError
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
 
 _TRACKING = re.compile(
     r"(?:utm_\w*|mc_[ce]id|_hs\w+|mtm_\w+|at_(?:medium|campaign|custom\d)|itm_\w+|gnt-\w+|tbref"
@@ -94,9 +99,24 @@ def host_key(url: str) -> str:
     return _host(urlsplit(url))
 
 
+@cache
+def _public_suffixes() -> "TLDExtract":
+    from tldextract import TLDExtract
+
+    return TLDExtract(suffix_list_urls=(), cache_dir=None)  # the list that it ships, never one from the network
+
+
+def registered_domain(host: str, *, hosted: bool = False) -> str:
+    """Gives "bbc.co.uk" for "news.bbc.co.uk". `hosted`: a name under a host such as blogspot.com is a domain too."""
+    parts = _public_suffixes()(host, include_psl_private_domains=hosted)
+    return parts.top_domain_under_public_suffix or (host if parts.ipv4 else ".".join(host.split(".")[-2:]))
+
+
 def same_domain(one: str, other: str) -> bool:
-    """By the last two labels of their hosts, so any two under a suffix such as co.uk count as one."""
-    return host_key(one).split(".")[-2:] == host_key(other).split(".")[-2:]
+    one, other = host_key(one), host_key(other)
+    if one == other or one.split(".")[-2:] != other.split(".")[-2:]:  # most need no list, which is slow to load
+        return one == other
+    return registered_domain(one, hosted=True) == registered_domain(other, hosted=True)
 
 
 def site_key(url: str) -> str:

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from newsfinder import InputError, limits
-from newsfinder.urls import clean_url, host_key, site_key, story_id, typed_url, url_key, within
+from newsfinder.urls import clean_url, host_key, same_domain, site_key, story_id, typed_url, url_key, within
 
 SITE = "https://example.com"
 UUID = "3f2b8c1e-7a44-11ef-9c3d-0b5e6f7a8c9d"
@@ -157,3 +157,20 @@ def test_a_date_is_never_taken_for_an_id(day, form):
     for shape in ("/{}/SLUG", "/SLUG/{}"):
         url = SITE + shape.format(day.strftime(form))
         assert url_key(url.replace("SLUG", "police-log")) != url_key(url.replace("SLUG", "fire-calls"))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("www.times.com", "obits.times.com", True),
+        ("news.gazette.co.uk", "gazette.co.uk", True),
+        ("a.co.uk", "b.co.uk", False),
+        ("ci.kent.wa.us", "ci.renton.wa.us", False),
+        ("harbor.blogspot.com", "valley.blogspot.com", False),
+        ("times.com", "times.org", False),
+        ("10.1.0.1", "10.2.0.1", False),
+        ("news.bugle.test", "bugle.test", True),
+    ],
+)
+def test_same_domain(one, other, same):
+    assert same_domain(f"https://{one}/a", f"http://{other}/b") is same

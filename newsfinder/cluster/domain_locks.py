@@ -10,35 +10,24 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from newsfinder.crawl.decisions import platforms
 from newsfinder.crawl.decisions.state import SiteState
 from newsfinder.crawl.plan import Target
 from newsfinder.crawl.report import Report
-from newsfinder.urls import host_key, site_key
-
-if TYPE_CHECKING:
-    from tldextract import TLDExtract
+from newsfinder.urls import host_key, registered_domain, site_key
 
 PLATFORM = "platform:"  # begins the name of a shared budget, and so of its lock
 MOST_HANDOVERS = 50
 
 
-@cache
-def _suffixes() -> "TLDExtract":
-    from tldextract import TLDExtract
-
-    return TLDExtract(suffix_list_urls=(), cache_dir=None)
-
-
 @lru_cache(65536)
 def lock_of(budget: str) -> str:
     """A host goes with its domain, as a station's stories are often on a subdomain."""
-    return budget if budget.startswith(PLATFORM) else _suffixes()(budget).top_domain_under_public_suffix or budget
+    return budget if budget.startswith(PLATFORM) else registered_domain(budget)
 
 
 @dataclass(slots=True)

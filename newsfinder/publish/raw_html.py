@@ -4,10 +4,8 @@ import json
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache
 from hashlib import md5
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from newsfinder.config import Storage
@@ -15,10 +13,8 @@ from newsfinder.config.template import DEFAULT_TEMPLATE, PLACEHOLDER
 from newsfinder.errors import NewsfinderError
 from newsfinder.items import Article
 from newsfinder.publish.newsplease import newsplease_record
+from newsfinder.urls import registered_domain
 from newsfinder.userfiles import write_atomically
-
-if TYPE_CHECKING:
-    from tldextract import TLDExtract
 
 _PATH_CHARS = 259  # Windows
 _NAME_BYTES = 240  # of 255, to leave room for ".json" and the mark of a twin
@@ -99,18 +95,10 @@ def page_path(storage: Storage, url: str, started: datetime, now: datetime) -> s
     return path.removeprefix("./") if storage.format_relative_path else path
 
 
-@cache
-def _suffix_list() -> "TLDExtract":
-    from tldextract import TLDExtract
-
-    return TLDExtract(suffix_list_urls=(), cache_dir=None)
-
-
 def _url_parts(url: str) -> dict[str, str]:
     address = urlsplit(url)
     host = (address.hostname or "").removeprefix("www.")
-    split = _suffix_list()(host)
-    domain = split.top_domain_under_public_suffix or (host if split.ipv4 else ".".join(host.split(".")[-2:]))
+    domain = registered_domain(host)
     folders, _, file = address.path.rpartition("/")
     return {
         "domain": domain,
