@@ -1,14 +1,11 @@
 """The main job as a function."""
 
-import logging
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from newsfinder.crawl.background import BackgroundCrawl
+from newsfinder.cluster.background import BackgroundCrawl
 from newsfinder.items import Article
 from newsfinder.options import CrawlOptions
-
-logger = logging.getLogger("newsfinder")
 
 
 def find(
@@ -39,13 +36,4 @@ def _as_text(value: object) -> str:
 
 
 def _stories(arguments: dict[str, str], settings: Mapping[str, Any] | None) -> Iterator[Article]:
-    crawl = BackgroundCrawl(arguments, settings=settings)
-    for article in crawl:
-        _log(crawl.messages)
-        yield article
-    _log(crawl.messages)
-
-
-def _log(messages: list[str]) -> None:
-    while messages:
-        logger.warning(messages.pop(0))
+    yield from BackgroundCrawl(arguments, settings)  # a generator, so that nothing starts before the first `next`

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Self
+from typing import Any
 
 from newsfinder.urls import site_key
 
@@ -119,9 +119,3 @@ class Article:
         """The line of output, in values that JSON can hold."""
         values = ((name, getattr(self, name)) for name in OUTPUT_FIELDS)
         return {k: v.isoformat(timespec="seconds") if isinstance(v, datetime) else v for k, v in values}
-
-    @classmethod
-    def from_line(cls, line: dict[str, Any]) -> Self:
-        dated = ("published", "modified", "fetched", "removed")
-        dates: dict[str, Any] = {name: datetime.fromisoformat(line[name]) for name in dated if line.get(name)}
-        return cls(**line | dates)

@@ -1,7 +1,6 @@
 """One batch: JSON in, a crawl in a child process with a store of its own, JSON out."""
 
 import asyncio
-import logging
 import math
 import os
 import shutil
@@ -16,7 +15,7 @@ from typing import Any
 
 from newsfinder import __version__, clock
 from newsfinder.cluster import serialization, state_transfer
-from newsfinder.cluster.child import ChildProcess, ChildSpider, Job
+from newsfinder.cluster.child_spider import ChildSpider, Job
 from newsfinder.cluster.domain_locks import Assignment, Outcome
 from newsfinder.cluster.state_transfer import CrawlState, FoundStory
 from newsfinder.cluster.task_runner import TaskRunner
@@ -72,7 +71,7 @@ def run_batch(event: Event, context: Any = None, *, wanted: Callable[[], bool] =
 
 
 def _crawl(batch: Batch, deadline: float, most_bytes: int, home: str, wanted: Callable[[], bool]) -> Event:
-    child, ended = ChildProcess(BatchSpider, {"NEWSFINDER_HOME": home, SCRATCH: home}), threading.Event()
+    child, ended = BatchSpider.spawn({"NEWSFINDER_HOME": home, SCRATCH: home}), threading.Event()
 
     def watch() -> None:
         while not ended.wait(1):
@@ -145,8 +144,3 @@ class BatchSpider(ChildSpider):
             self.parent.send("offline", sum(state.status != "dead" for state in states) >= OFFLINE_AFTER)
         changed = state_transfer.changes(store, brought, intake.stories, clock.now())
         self.parent.send("result", serialization.pack(Result(outcomes, changed)))
-
-
-def relay_log(reply: Event) -> None:
-    for name, level, text in reply.get("log", ()):
-        logging.getLogger(name).log(level, "%s", text)

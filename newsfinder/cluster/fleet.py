@@ -15,8 +15,9 @@ from scrapy.settings import BaseSettings
 
 from newsfinder import clock
 from newsfinder.cluster import serialization, state_transfer
-from newsfinder.cluster.batch import Batch, Event, Result, make_event, relay_log
-from newsfinder.cluster.child import Job, settings_to_pass
+from newsfinder.cluster.batch import Batch, Event, Result, make_event
+from newsfinder.cluster.child import relay_log
+from newsfinder.cluster.child_spider import Job, settings_to_pass
 from newsfinder.cluster.collector import Collector
 from newsfinder.cluster.domain_locks import Assignment, Outcome, Task, TaskQueue, lock_of
 from newsfinder.config.rules import Storage
@@ -134,7 +135,8 @@ class Fleet:
                 raise BatchLost(f"what is known of it is over {self.transport.most_bytes / 1e6:.1f} MB")
 
     async def _collect(self, tasks: list[Task], reply: Event) -> None:
-        relay_log(reply)
+        for line in reply.get("log", ()):
+            relay_log(*line)
         if "result" not in reply:
             raise (NewsfinderError if reply.get("lasting") else BatchLost)(reply["error"])
         if reply.get("offline") and not self._losses[tasks[0].number]:

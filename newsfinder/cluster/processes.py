@@ -1,7 +1,6 @@
 """A crawl on several cores. The children crawl into the one store; the first process assigns stations and writes."""
 
 import asyncio
-import logging
 import math
 import os
 import queue
@@ -14,14 +13,8 @@ from scrapy import signals
 from scrapy.settings import BaseSettings, Settings
 
 from newsfinder import clock
-from newsfinder.cluster.child import (
-    STOP_SECONDS,
-    ChildProcess,
-    ChildSpider,
-    Job,
-    settings_to_pass,
-    split_pipelines,
-)
+from newsfinder.cluster.child import STOP_SECONDS, ChildProcess, relay_log
+from newsfinder.cluster.child_spider import ChildSpider, Job, settings_to_pass, split_pipelines
 from newsfinder.cluster.domain_locks import Outcome, Task, TaskQueue
 from newsfinder.cluster.task_runner import TaskRunner
 from newsfinder.crawl.fetcher import Fetcher
@@ -90,7 +83,7 @@ class ParentSpider(StationSpider):
             await self._finish()
 
     def _start_child(self) -> None:
-        child = ChildProcess(TaskSpider)
+        child = TaskSpider.spawn()
         self.children.append(child)
         self._running.add(child)
 
@@ -125,7 +118,7 @@ class ParentSpider(StationSpider):
                 for each in self.children:
                     each.send(kind, value)
             case "log":
-                logging.getLogger(value[0]).log(value[1], "%s", value[2])
+                relay_log(*value)
             case "error":
                 raise NewsfinderError(value)
             case "end":

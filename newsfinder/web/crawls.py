@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Lock, Thread
 
 from newsfinder import clock, limits
-from newsfinder.crawl.background import BackgroundCrawl
+from newsfinder.cluster.background import BackgroundCrawl
 from newsfinder.errors import NewsfinderError
 from newsfinder.store import Store, sites
 from newsfinder.web.region import Region
