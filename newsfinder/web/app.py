@@ -9,10 +9,11 @@ from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.geo.places import AmbiguousPlace
 from newsfinder.newsroom import Newsroom, NotFound
 from newsfinder.stations import layers
-from newsfinder.store import editors
+from newsfinder.store import Store, editors
 from newsfinder.web import (
     conditional,
     editing,
+    event_pages,
     formats,
     indexes,
     login,
@@ -20,6 +21,7 @@ from newsfinder.web import (
     near,
     pages,
     params,
+    place_links,
     security,
     story_lists,
 )
@@ -34,10 +36,11 @@ class _Month(BaseConverter):
 def create_app(site: Site) -> Flask:
     app = Flask(__name__, static_url_path="/-/static")
     app.extensions["newsfinder"] = site
-    with Newsroom() as newsroom:
-        app.secret_key = editors.cookie_key(newsroom.store)
+    with Store() as store:
+        Newsroom(store)  # a new store gets its tags now, and not in a request
+        app.secret_key = editors.cookie_key(store)
         if not site.stations:
-            layers.load_shipped(newsroom.store)
+            layers.load_shipped(store)
     app.session_interface = security.Cookies()
     app.config.update(
         MAX_CONTENT_LENGTH=limits.WEB_FORM_BYTES,
@@ -48,9 +51,10 @@ def create_app(site: Site) -> Flask:
         SESSION_REFRESH_EACH_REQUEST=False,
     )
     app.url_map.converters["month"] = _Month
+    app.url_map.converters["area"] = place_links.AreaKey
     app.url_map.strict_slashes = False
-    for routes in (story_lists.routes, indexes.routes, pages.routes, near.routes, login.routes, editing.routes):
-        app.register_blueprint(routes)
+    for part in (story_lists, event_pages, indexes, pages, near, login, editing):
+        app.register_blueprint(part.routes)
     app.before_request(security.refuse_other_origins)
     app.after_request(security.add_headers)
     app.after_request(lambda response: conditional.answer(response, site.versions, personal=bool(session)))
@@ -82,6 +86,8 @@ def _teach_templates(app: Flask, site: Site) -> None:
         site=site,
         address=params.address,
         allowed_style=security.allowed_style,
+        areas_in_focus=place_links.in_focus,
+        areas_named=place_links.named,
         carried=params.carried,
         csrf_token=security.csrf_token,
         editor=security.editor,
@@ -91,6 +97,7 @@ def _teach_templates(app: Flask, site: Site) -> None:
         filters=params.filters,
         link=params.link,
         marker_link=map_data.marker_link,
+        path_of=place_links.path_of,
         radius_in_force=params.radius_in_force,
         this_page=security.this_page,
         today=say.today,

@@ -11,8 +11,9 @@ from flask import Blueprint, Response, render_template, request
 from newsfinder.items import Article, Station
 from newsfinder.newsroom import lists
 from newsfinder.newsroom.rules.records import Feed, Publisher, Tag
+from newsfinder.stations.identity import by_outlet
 from newsfinder.store import watchlist
-from newsfinder.web import formats, map_data, params, story_lists
+from newsfinder.web import formats, map_data, params, slices
 from newsfinder.web.formats import Line, Listing, line_of, listed, one_page
 from newsfinder.web.site import room, site, store
 
@@ -91,9 +92,15 @@ def publishers() -> Response:
     every = _publishers(newest_first=False)
     if formats.wanted() == "json":
         return formats.json_response([_publisher_record(publisher) for publisher in every])
-    shown, has_next = one_page(every, _PUBLISHERS_ON_A_PAGE)
+    outlets, has_next = one_page(by_outlet(every), _PUBLISHERS_ON_A_PAGE)
     listing = Listing("Publishers", f"The outlets {params.chosen_region() or 'that the stories come from'}", has_next)
-    return listing.respond(map(_publisher_line, shown), "publishers.html", rows=shown, region=params.region())
+    return _respond_with_outlets(listing, outlets)
+
+
+def _respond_with_outlets(listing: Listing, outlets: Sequence[list[Publisher]], **context: object) -> Response:
+    """An outlet is a publisher for each of its domains."""
+    lines = (_publisher_line(first) for first, *_ in outlets)
+    return listing.respond(lines, "publishers.html", rows=outlets, region=params.region(), **context)
 
 
 def _publishers_of_marker() -> Response:
@@ -101,16 +108,15 @@ def _publishers_of_marker() -> Response:
     rows = [by_slug[pin.slug] for pin in pins if pin.slug in by_slug]
     if formats.wanted() == "json":
         return formats.json_response([_publisher_record(publisher) for publisher in rows])
-    context = {"rows": rows, "silent": [pin for pin in pins if not pin.slug], "region": params.region()}
-    listing = Listing("Publishers", "The outlets of one marker")
-    return listing.respond(map(_publisher_line, rows), "publishers.html", **context)
+    silent = [pin for pin in pins if not pin.slug]
+    return _respond_with_outlets(Listing("Publishers", "The outlets of one marker"), by_outlet(rows), silent=silent)
 
 
 @listed(routes, "/justin")
 def just_in() -> Response:
-    shown, has_next = one_page(_publishers(newest_first=True))
+    outlets, has_next = one_page(by_outlet(_publishers(newest_first=True)))
     listing = Listing("New publishers", "The outlets that were added last", has_next)
-    return listing.respond(map(_publisher_line, shown), "publishers.html", rows=shown, region=params.region())
+    return _respond_with_outlets(listing, outlets)
 
 
 @listed(routes, "/feeds")
@@ -169,7 +175,7 @@ def watched() -> Response:
 
 @routes.get("/archive")
 def archive() -> str:
-    whole = story_lists.named_by_of()
+    whole = slices.named_by_of()
     query = replace(whole.query, search=None)
     return render_template(
         "archive.html", slice=replace(whole, query=query), months=lists.months(store(), query, site().zone)

@@ -8,7 +8,9 @@ from statistics import median_low
 from newsfinder import limits
 from newsfinder.geo.distance import bounding_box, miles_between
 from newsfinder.geo.places import Place, towns_near
-from newsfinder.newsroom.rules.records import Entry
+from newsfinder.items import Station
+from newsfinder.newsroom.rules.records import Entry, Publisher
+from newsfinder.stations.identity import by_outlet
 from newsfinder.store import publishers
 from newsfinder.web import maps, params
 from newsfinder.web.map_markers import NARROW, Marker, Pin
@@ -76,7 +78,8 @@ def outlets(region: Region) -> list[Outlet]:
     slugs = {publisher.key: publisher.slug for publisher in known}
     listed = region.stations(store(), site().stations) if region.radius <= limits.WEB_CRAWL_MILES else []
     found = []
-    for outlet in ({each.key: each for each in listed} | {each.key: each for each in known}).values():
+    every: list[Publisher | Station] = [*known, *(each for each in listed if each.key not in slugs)]
+    for outlet, *_ in by_outlet(every):
         miles = region.miles_to(outlet.latitude, outlet.longitude)
         if miles is not None and miles <= region.radius:
             point = outlet.latitude or 0, outlet.longitude or 0

@@ -5,8 +5,8 @@ from dataclasses import replace
 from flask import Blueprint, render_template
 
 from newsfinder.newsroom import NotFound
-from newsfinder.store import stories
-from newsfinder.web import map_data, params, security, story_lists
+from newsfinder.store import stories, story_places
+from newsfinder.web import event_pages, map_data, params, security, slices
 from newsfinder.web.map_markers import WIDE
 from newsfinder.web.site import room, store
 
@@ -18,6 +18,8 @@ def story(id: str) -> str:
     stored = stories.entry(store(), id)
     if not stored or (stored.status != "accepted" and not security.editor()):
         raise NotFound(f"there is no story {id[:40]!r}")
+    if stored.article.removed and not security.editor():
+        raise NotFound("the publisher has taken this story down")
     explained = room().stories.explain(id)
     entry = explained.entry
     if (home := params.region()) and (publisher := room().publishers.find(entry.publisher_slug or "")):
@@ -26,6 +28,8 @@ def story(id: str) -> str:
         "story.html",
         explained=explained,
         entry=entry,
+        other_reports=event_pages.other_reports(entry),
+        place_reasons=story_places.reasons(store(), entry.seq),
         tags={tag.slug: tag for tag in room().tags.all()},
         map=map_data.beside([entry], None, stations=False),
     )
@@ -33,7 +37,7 @@ def story(id: str) -> str:
 
 @routes.get("/-/map")
 def whole_map() -> str:
-    whole = story_lists.named_by_of().by_place()
+    whole = slices.named_by_of().by_place()
     query = replace(whole.query, limit=params.MOST_IDS, with_text=False)
     places = map_data.by_place(list(stories.entries(store(), query)))
     region = (whole.region if query.radius else None) or map_data.fitted(places)

@@ -13,10 +13,10 @@ from newsfinder import limits
 from newsfinder.errors import InputError
 from newsfinder.geo.coordinates import parse_point
 from newsfinder.geo.distance import parse_radius
-from newsfinder.geo.places import Place
+from newsfinder.geo.places import AmbiguousPlace, Place, resolve
 from newsfinder.options import ARGUMENTS, DEFAULT_RADIUS
 from newsfinder.stations.centre import find_centre
-from newsfinder.store.query import Query
+from newsfinder.store.query import Query, parse_scopes
 from newsfinder.web import security
 from newsfinder.web.region import Region
 from newsfinder.web.site import site, store
@@ -134,7 +134,7 @@ def radius_in_force() -> dict[str, str]:
 
 def filters(without: str = "") -> dict[str, str]:
     """What narrows this list besides its region, for another view of the same list."""
-    names = ("q", *_FILTERS, "by_place", "status")
+    names = ("q", *_FILTERS, "about", "scope", "by_place", "status")
     return {name: text(name) for name in names if text(name) and name != without}
 
 
@@ -163,9 +163,25 @@ def _read(name: str, like: str | None = None) -> object:
         raise InputError(f"{name}: {error}") from None
 
 
+def _subject() -> dict[str, object]:
+    found: dict[str, object] = {"scopes": parse_scopes(text("scope"))} if text("scope") else {}
+    try:
+        return found | ({"about": resolve(text("about")).key} if text("about") else {})
+    except AmbiguousPlace:
+        g.ambiguous = "about"  # the parameter that the error page offers to settle
+        raise
+
+
+def order() -> str:
+    if (given := text("order").lower() or "top") not in ("top", "newest"):
+        raise InputError(f"order {given[:40]!r} is neither top nor newest")
+    return given
+
+
 def query() -> Query:
     """The filters that every list of stories takes, but for its region."""
     given = {name: _read(name) for name in _FILTERS if text(name)}
+    given |= _subject()
     by_place = bool(text("by_place") and _read("by_place", like="local_only"))
     status = text("status") or "accepted"
     if status != "accepted" and not security.editor():

@@ -2,13 +2,17 @@
 
 import logging
 import signal
-from collections.abc import Callable
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from waitress import create_server
 
 from newsfinder import limits
 from newsfinder.errors import NewsfinderError
+from newsfinder.store import Store, upgrade_queue
 from newsfinder.web.app import create_app
 from newsfinder.web.site import Site
 
@@ -39,6 +43,22 @@ def listen(site: Site, host: str, port: int, proxy: str | None = None) -> Any:
         raise NewsfinderError(f"cannot listen on {host}, port {port}: {cause}. Try another --host or --port") from None
 
 
+@contextmanager
+def _upgrading() -> Iterator[None]:
+    """Gives an earlier release's stories their places and events. A thread would hold up every request meanwhile."""
+    with Store() as store:
+        waiting = upgrade_queue.size(store)
+    if not waiting:
+        yield
+        return
+    command = [sys.executable, "-P", "-m", "newsfinder", "upgrade"]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True) as child:
+        try:
+            yield
+        finally:
+            child.kill()  # it loses nothing
+
+
 def serve(site: Site, host: str, port: int, proxy: str | None, started: Callable[[str], None]) -> None:
     """Until Ctrl-C or SIGTERM. `started` is given the site's address."""
     server = listen(site, host, port, proxy)
@@ -48,6 +68,7 @@ def serve(site: Site, host: str, port: int, proxy: str | None, started: Callable
     address, port = several[0] if several else (server.effective_host, server.effective_port)
     try:
         started(f"http://{f'[{address}]' if ':' in address else address}:{port}/")
-        server.run()
+        with _upgrading():
+            server.run()
     finally:
         site.crawls.stop()

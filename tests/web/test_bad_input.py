@@ -114,6 +114,7 @@ def test_a_failing_store_is_explained_only_at_this_computer(visit, reader, monke
 
 _VALUES = st.text(max_size=12) | st.sampled_from(["0", "1", "-1", "1e9", "89.9", "-179.9", "99999999", "0.001", "true"])
 _NAMES = "q page lat lon latitude longitude radius exclude kinds local_only by_place date of status"
+_NAMES += " about scope ids marker order"
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -6,6 +6,7 @@ import feedparser
 import pytest
 from playwright.sync_api import expect
 
+from newsfinder import Newsroom
 from newsfinder.store import Store
 from newsfinder.web.site import Site
 from tests.web import browsing, town
@@ -129,3 +130,23 @@ def test_every_marker_can_be_tapped(browser, origin, width):
     count = int(marker.locator(".count").text_content())
     marker.locator("circle").click()
     expect(page.locator(".card")).to_have_count(count)
+
+
+@WIDTHS
+@in_thread
+def test_a_reader_goes_from_the_front_page_to_an_event_and_its_town(browser, origin, width):
+    with Store() as store:
+        other = town.publish(store, town.RADIO, "Drivers wait out the storm at Lolo", 1)
+        room = Newsroom(store)
+        room.events.join(next(room.stories.select(q="title:snowfall")).id, other.id, user="maria")
+    page = browser.new_page(viewport={"width": width, "height": 640})
+    page.goto(origin)
+    page.get_by_role("link", name="All stories on this").click()
+    expect(page.locator(".card h2")).to_have_text([town.STORIES[1][2], other.title])
+    expect(page.get_by_text("reported it first")).to_contain_text("Sapphire Bugle")
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    page.get_by_role("link", name="Lolo, MT").first.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Lolo, MT")
+    page.get_by_role("link", name="In Missoula County").click()
+    expect(page.locator(".card", has_text="Snowfall")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == width

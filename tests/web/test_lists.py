@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import feedparser
@@ -17,8 +18,8 @@ def id_of(room, title):
 
 
 def test_the_front_page_has_cards_of_the_region_and_none_of_the_text(reader):
-    page = reader.page("/")
-    assert reader.headlines("/") == [BRIDGE, town.AGENCY_TITLE, SNOW, HOMES, BUSES, SCHOOL, ELK, LIBRARY]
+    page = reader.page("/?order=newest")
+    assert reader.headlines("/?order=newest") == [BRIDGE, town.AGENCY_TITLE, SNOW, HOMES, BUSES, SCHOOL, ELK, LIBRARY]
     agency, snow = page.css(".card")[1:3]
     assert snow.css_first("h2 a").attributes["href"].startswith("https://bugle.example/news/snowfall")
     assert snow.css_first("img").attributes["src"] == "https://bugle.example/snow.svg"
@@ -36,7 +37,7 @@ def test_a_site_without_a_centre_lists_everything(visit, news):
 
 def test_a_chosen_region_narrows_the_lists_and_follows_the_reader(reader):
     assert reader.headlines("/?place=Billings, MT") == [DEPOT]
-    assert reader.headlines("/?radius=5") == [BRIDGE, town.AGENCY_TITLE, BUSES, ELK]
+    assert reader.headlines("/?radius=5&order=newest") == [BRIDGE, town.AGENCY_TITLE, BUSES, ELK]
     assert reader.headlines("/?lat=45.78&lon=-108.5&radius=20km") == [DEPOT]
     assert reader.page("/?place=Billings, MT").css_first(".sections a[href='/tags?place=Billings,+MT']")
 
@@ -118,7 +119,15 @@ def test_readers_see_only_what_is_accepted(reader, room, store):
 def every_list(room):
     month = f"{clock.now():%Y-%b}".lower()
     return [
-        *("/", "/transport", "/sapphire-bugle", "/transport+weather", "/sapphire-bugle+weather", "/geotagged"),
+        *(
+            "/?order=newest",
+            "/-/place/us/mt",
+            "/transport",
+            "/sapphire-bugle",
+            "/transport+weather",
+            "/sapphire-bugle+weather",
+            "/geotagged",
+        ),
         *("/weather/geotagged", "/search?q=elk", "/weather?q=plows", f"/archive/{month}", f"/transport/{month}"),
         *(f"/accepted?date={clock.now().date()}", f"/feed/{room.feeds.all()[0].slug}", "/watchlist", "/justin"),
         *("/feeds", "/feeds/discovered", "/publishers", "/tags"),
@@ -204,4 +213,14 @@ def test_the_site_sees_what_another_connection_writes_and_does_not_wait_for_it(r
     with store.write():
         town.publish(store, town.POST, "Just in", 0)
         assert "Just in" not in reader.headlines("/")
-    assert reader.headlines("/")[0] == "Just in"
+    assert "Just in" in reader.headlines("/")
+
+
+def test_an_outlet_with_two_domains_is_listed_once_and_its_page_has_the_stories_of_both(reader, store):
+    town.publish(store, replace(town.POST, url="https://newmill.example/", key=""), "From the new site", 0)
+    for path in ("/publishers", "/justin"):
+        (row,) = (row.text() for row in reader.page(path).css("tbody tr") if "Millpond Post" in row.text())
+        assert "millpond.example" in row
+        assert "newmill.example" in row
+    assert reader.page("/-/map").css_first("aside .ledger").text().count("Millpond Post") == 1
+    assert reader.headlines("/millpond-post") == ["From the new site", town.AGENCY_TITLE, HOMES]

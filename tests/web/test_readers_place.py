@@ -75,7 +75,7 @@ def test_late_stories_have_a_heading_and_do_not_come_again(visit, store):
     first, second = ([line["title"] for line in reader.get(f"/json?page={number}").json] for number in (1, 2))
     assert first == [f"Report {hours}" for hours in (*range(30), *range(69, 39, -1))]
     assert second == [f"Report {hours}" for hours in range(30, 40)]
-    headings = [node.text() for node in reader.page("/").css("#stories h2")]
+    headings = [node.text() for node in reader.page("/?order=newest").css("#stories h2")]
     assert headings == [*first[:30], "Added late", *first[30:]]
 
 

@@ -1,11 +1,16 @@
+import gzip
+import json
 import re
 import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
+
+from scripts.keep_store import FOLDER
 
 
 def test_serve_runs_a_towns_site_until_it_is_told_to_stop(news):
@@ -23,6 +28,21 @@ def test_serve_runs_a_towns_site_until_it_is_told_to_stop(news):
     assert "<title>Valley Log</title>" in page
     assert "footbridge" in page
     assert "Snowfall" not in page
+
+
+def test_serve_gives_an_earlier_releases_stories_their_places(home):
+    home.mkdir()
+    (home / "newsfinder.db").write_bytes(gzip.decompress((FOLDER / "m007.db.gz").read_bytes()))
+    command = [sys.executable, "-m", "newsfinder", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            origin = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
+            deadline = time.monotonic() + 60
+            while not any(line["places"] for line in json.load(urlopen(f"{origin}json"))):
+                assert time.monotonic() < deadline
+                time.sleep(0.2)
+        finally:
+            server.terminate()
 
 
 @pytest.mark.parametrize(
