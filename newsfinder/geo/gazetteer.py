@@ -104,24 +104,34 @@ def _parse(line: bytes) -> Area:
         line.decode().split("\t")
     )
     box = tuple(map(float, bounds.split())) if bounds else ()
-    return Area(
+    return Area._make((
         name, state, float(lat), float(lon), intern(zone), int(size or 0), int(people or 0), int(standing), form,
         county or None, country or "US", city, former, box,
-    )  # fmt: skip
+    ))  # fmt: skip
 
 
 def _starting(prefix: str) -> list[bytes]:
     (beginnings, offsets), start = _signposts(), prefix.encode()
     first, last = bisect_left(beginnings, start[:24]), bisect_left(beginnings, start[:24] + b"\xff")
-    lines = _table()[offsets[max(first - 1, 0)] : offsets[last]].splitlines()
-    return lines[bisect_left(lines, start) : bisect_left(lines, start + b"\xff")]
+    block = b"\n" + _table()[offsets[max(first - 1, 0)] : offsets[last]]
+    if (at := block.find(b"\n" + start)) < 0:
+        return []
+    return block[at + 1 : block.index(b"\n", block.rindex(b"\n" + start) + 1)].split(b"\n")
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def with_key(key: str) -> tuple[Area, ...]:
     """The areas whose name has that `town_key`, largest first."""
-    found = map(_parse, _starting(f"{key}\t"))
-    return tuple(sorted(found, key=lambda area: (-area.population, area.standing, -area.size, area.state)))
+    found = list(map(_parse, _starting(f"{key}\t")))
+    if len(found) > 1:
+        found.sort(key=lambda area: (-area.population, area.standing, -area.size, area.state))
+    return tuple(found)
+
+
+@lru_cache(maxsize=4096)
+def most_people(key: str) -> int:
+    """The population of the largest area with that key. It costs far less than `with_key`."""
+    return max([int(line.split(b"\t", 11)[10] or 0) for line in _starting(f"{key}\t")], default=0)
 
 
 def keys() -> Iterator[str]:

@@ -68,8 +68,8 @@ def _region(words: str, after_comma: bool) -> tuple[Area, int] | None:
     parts = words.split()
     for count in range(len(parts), 0, -1):
         name = " ".join(parts[:count])
-        code = state_code(name)
         spelt_out = name.rstrip(".").lower() in _STATE_NAMES
+        code = state_code(name) if after_comma or spelt_out or name.isupper() else None
         # "In", "Miss" and "Mass" are words, but ", Mo" and " MO" are states.
         if code and (spelt_out or name.isupper() or (after_comma and (name.endswith(".") or count == len(parts)))):
             if (
@@ -85,9 +85,12 @@ def _region(words: str, after_comma: bool) -> tuple[Area, int] | None:
 
 def _word_before(text: str, start: int) -> str:
     """In the same sentence, and as it is written."""
-    if text[start - 1 : start] not in (" ", "\xa0", "-"):
+    if not start or text[start - 1] not in " \xa0-":
         return ""
-    word = text[max(0, start - 17) : start - 1].rpartition(" ")[2].rpartition("\n")[2].lstrip("(“‘\"'")
+    word = text[start - 17 if start > 17 else 0 : start - 1].rpartition(" ")[2]
+    if word.isalpha():
+        return word
+    word = word.rpartition("\n")[2].lstrip("(“‘\"'")
     return word[:-1] if word[-1:] == "." and len(word) <= 5 and word[:-1].lower() in w.TITLES else word
 
 
@@ -237,8 +240,9 @@ def _lies_in(area: Area, region: Area) -> bool:
 def _mark_lists(text: str, mentions: list[Mention]) -> None:
     """Names in a row, as in "Monroe, Trenton and Seven Mile", vouch for each other."""
     for one, other in pairwise(mentions):
-        bare = {one.cue, other.cue}.isdisjoint((Cue.PERSON, Cue.THING)) and one.cue is not Cue.LONGER_NAME
-        if bare and other.start - one.end <= 6 and _LISTED.fullmatch(text, one.end, other.start):
+        if other.start - one.end > 6 or not _LISTED.fullmatch(text, one.end, other.start):
+            continue
+        if {one.cue, other.cue}.isdisjoint((Cue.PERSON, Cue.THING)) and one.cue is not Cue.LONGER_NAME:
             for mention in (one, other):
                 if mention.cue in (Cue.NONE, Cue.WEAK):
                     mention.cue = Cue.LISTED

@@ -81,5 +81,7 @@ def _spans_of(run: str) -> tuple[Span, ...]:
 def name_spans(text: str) -> Iterator[tuple[int, int, Span]]:
     """Each name's start and end in the text."""
     for run in _RUN.finditer(text):
-        for span in _spans_of(run[0][:_LONGEST_RUN]):
-            yield run.start() + span.start, run.start() + span.end, span
+        if spans := _spans_of(run[0][:_LONGEST_RUN]):
+            start = run.start()
+            for span in spans:
+                yield start + span.start, start + span.end, span

@@ -36,12 +36,16 @@ _SHORT = {
 }  # fmt: skip
 COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 
+_WORD, _APOSTROPHE = re.compile(r"[^\W_]+"), re.compile("['’ʻ`]")
+
 
 def words(text: str) -> list[str]:
     """In lower case, without accents or punctuation."""
-    if not text.isascii():
+    if not text.isascii() and not (text := text.replace("’", "'")).isascii():
         text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-    return re.findall(r"[^\W_]+", re.sub("['’ʻ`]", "", text.casefold()))
+    elif text.replace(" ", "").isalpha():
+        return text.lower().split()
+    return _WORD.findall(_APOSTROPHE.sub("", text.casefold()))
 
 
 def town_key(name: str) -> str:
@@ -51,7 +55,7 @@ def town_key(name: str) -> str:
     parts = words(name)
     if len(parts) > 1:
         parts[0] = COMPASS.get(parts[0], parts[0])
-    return "".join(_SHORT.get(part, part) for part in parts)
+    return "".join(map(_SHORT.get, parts, parts))
 
 
 def slug(name: str) -> str:

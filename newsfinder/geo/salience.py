@@ -6,7 +6,7 @@ distance from it and from the story's other places. A village next door and a me
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import cos, log, radians
+from math import cos, exp, log, radians
 
 from newsfinder.geo import areas, gazetteer
 from newsfinder.geo.areas import Area
@@ -21,6 +21,8 @@ LARGER = (STATE, COUNTRY)
 NAMED, HINTED, ANYWHERE = 0.03, 0.008, 0.0003
 
 _REACH_MILES = 35  # affinity has fallen to a third here
+_REACHES_A_DEGREE_SQUARED = (69 / _REACH_MILES) ** 2
+_MOST_WITHOUT_POINTS = NAMED + 8 * ANYWHERE
 _MOST_POINTS = 6
 _FAMOUS_NEIGHBOURHOOD = 110_000  # people
 _GUESSED_PEOPLE = {gazetteer.MUNICIPALITY: 500, gazetteer.COMMUNITY: 300, ALIAS: 60, gazetteer.TOWNSHIP: 300}
@@ -33,7 +35,7 @@ def _people(area: Area) -> float:
     return _GUESSED_PEOPLE.get(area.form, 2000) * (1 if area.standing == gazetteer.INFORMAL else 4)
 
 
-@lru_cache(maxsize=1536)
+@lru_cache(maxsize=4096)
 def bearers(key: str) -> tuple[Bearer, ...]:
     """The places that a name may mean, those that have just that name first."""
     key = SHORT_NAMES.get(key, key)
@@ -59,10 +61,12 @@ class Context:
         self.states: dict[str, float] = {}  # their affinities
         self.countries: dict[str, float] = {}
         self._points: list[tuple[float, float, float, float, str]] = []
+        self._weight = 0.0  # of all the points
 
     def add_point(self, latitude: float, longitude: float, weight: float, state: str) -> None:
         if len(self._points) < _MOST_POINTS:
             self._points.append((latitude, longitude, cos(radians(latitude)), weight, state))
+            self._weight += weight
 
     def add(self, area: Area, weight: float) -> None:
         """A place that the story names. `weight` is 1 for one that counts as much as the station's."""
@@ -89,21 +93,26 @@ class Context:
             affinity += ANYWHERE * (1 + people / 150_000 if people < 1e6 else 8)
         else:
             affinity += ANYWHERE * (1 + min(people, 1e6) / 500_000) * min(1, 3e6 / people)
+        its_latitude, its_longitude = area.latitude, area.longitude
         for latitude, longitude, narrowing, weight, its_state in self._points:
-            if -4 < (north := area.latitude - latitude) < 4 and -6 < (east := area.longitude - longitude) < 6:
-                spread = 1 + (north * north + (east * narrowing) ** 2) * (69 / _REACH_MILES) ** 2
+            if -6 < (east := its_longitude - longitude) < 6 and -4 < (north := its_latitude - latitude) < 4:
+                spread = 1 + (north * north + (east * narrowing) ** 2) * _REACHES_A_DEGREE_SQUARED
                 affinity += weight / spread ** (5 if form == ALIAS else 1.5 if state == its_state else 2.2)
         return log(people * affinity)
 
     def best(self, candidates: Iterable[Bearer], name: str = "", *, civic: bool = False) -> tuple[float, Area | None]:
         """The most salient, with its salience. `name` is as the story spells it."""
         best: tuple[float, Area | None] = -99, None
+        # Most names have many small bearers, which could not win even if they lay at every point of the story.
+        most_affinity, best_product = _MOST_WITHOUT_POINTS + self._weight, 0.0
         for area, people in candidates:
+            if people * most_affinity <= best_product and area.form not in LARGER:
+                continue
             if (salience := self.salience(area, people)) > best[0]:
                 if civic and (area.form == STATE or not area.state):
                     salience -= 1.5  # "Nevada police" are a town's
                 if name and (" " in name) != (" " in area.name) and len(area.name) - len(name) in (-1, 1):
                     salience -= 3  # East Hampton is not Easthampton
                 if salience > best[0]:
-                    best = salience, area
+                    best, best_product = (salience, area), exp(salience)
         return best

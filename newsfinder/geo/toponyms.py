@@ -28,6 +28,7 @@ _CUE_WEIGHTS = {
 _SURE = 4.0  # a cue of this weight names the place even in a story with a person of that name
 _NEVER = 99.0  # the doubt of a name that needs its state
 _HOME_PEOPLE = 15_000  # the station's own town counts as at least this large
+_NOTICED_PEOPLE = 10_000
 _WELL_KNOWN = 250_000  # people
 
 _NATIONALITY = {code: name.title() for name, code in reversed(w.NATIONALITIES.items())}
@@ -140,6 +141,7 @@ class _Resolver:
         headline = self.text.partition("\n")[0]
         in_capitals_until = len(headline) if headline.isupper() else 0
         names = {key: usable for key, same in by_key.items() if (usable := _usable(same, in_capitals_until))}
+        names = {key: same for key, same in names.items() if f"{key}county" in names or not self._is_only_a_word(same)}
         for code in {area.country for key in names for area, _ in bearers(key)[:1]} & _NATIONALITY.keys():
             if _NATIONALITY[code] in self.text:
                 self.context.countries.setdefault(code, HINTED)
@@ -156,6 +158,18 @@ class _Resolver:
             if area and margin >= 0:
                 self.meant |= {mention.start: area for mention in same}
         return self.meant
+
+    def _is_only_a_word(self, mentions: list[Mention]) -> bool:
+        """A fifth of all names are like "Center" and "David": with no cue, no small town of that name could pass."""
+        name, key = mentions[0].name, mentions[0].key
+        if any(_CUE_WEIGHTS[mention.cue] > 0 for mention in mentions) or not name.isalpha() or not name.istitle():
+            return False
+        if _doubt(name) < 5 and not lexicon.is_first_name(name):
+            return False
+        is_expected = key in self.known or key in areas.COUNTRY_CODES or key in w.SHORT_NAMES
+        if is_expected or f"{key}county" in self.known or (self.home and name == self.home.name):
+            return False
+        return gazetteer.most_people(key) < _NOTICED_PEOPLE
 
     def _take(self, mentions: list[Mention], area: Area) -> None:
         self.meant |= {mention.start: area for mention in mentions}

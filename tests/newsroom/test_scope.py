@@ -4,6 +4,7 @@ from newsfinder import Article
 from newsfinder.geo.about import Nearness, is_about, nearness
 from newsfinder.geo.places import look_up, resolve
 from newsfinder.newsroom.rules.geotagging import locate
+from newsfinder.newsroom.rules.scope_words import telling_phrases
 
 
 def located(title, text=None, home="Columbia, MO", url="https://post.test/story", **fields):
@@ -102,3 +103,8 @@ def test_the_order_of_a_front_page():
     titles = "Columbia opens a pool", "Centralia opens a pool", "Missouri lawmakers meet", "How to swim"
     stories = map(located, (*titles, "Seattle police make an arrest", "Congress meets"))
     assert [nearness(story.places, story.scope, resolve("Columbia, MO")) for story in stories] == list(Nearness)
+
+
+def test_a_possessive_phrase_is_read_as_itself():
+    phrases = [phrase for phrase, _, _ in telling_phrases("Lee County's jail and the Sheriff’s Office")]
+    assert phrases == ["county's", "sheriff's"]

@@ -63,14 +63,17 @@ _WEIGHTS |= dict.fromkeys(
     word_set("Irish Dutch French Spanish German Italian Greek Polish Swiss"), ("international", 0.2)
 )
 # Each phrase's last word as a text may have it, so that most words cost one look-up.
-_LAST_WORDS = {
-    written.replace("'", apostrophe) + ending: written
-    for phrase in _WEIGHTS
-    for word in phrase.split()[-1:]
-    for written in (word, word[0].upper() + word[1:])
-    for apostrophe in "'’"
-    for ending in ("", ".", ",", ":", ",”", ".”", *(("’s", "'s") if written[0].isupper() else ()))
-} | {"U.N.": "UN"}
+_LAST_WORDS = (
+    {
+        written.replace("'", apostrophe) + ending: written
+        for phrase in sorted(_WEIGHTS, key=lambda phrase: "'" in phrase)  # "Sheriff's" is a phrase of its own
+        for word in phrase.split()[-1:]
+        for written in (word, word[0].upper() + word[1:])
+        for apostrophe in "'’"
+        for ending in ("", ".", ",", ":", ",”", ".”", *(("’s", "'s") if written[0].isupper() else ()))
+    }
+    | {"U.N.": "UN"}
+)
 _STATES_HAVE = word_set("Senate supreme_court Republicans Republican Democrats Democratic GOP")
 _STATE_WORDS = {"state", *(names.partition("|")[0].split()[-1] for names in STATES.values())}
 _NO_NATION = word_set("restaurant restaurants food cuisine grill festival fries bread american shepherd class club")
