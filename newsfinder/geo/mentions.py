@@ -47,6 +47,7 @@ class Cue(StrEnum):
     PREPOSITION = "preposition"  # "in Kent"
     CIVIC = "civic"  # "Kent police", "the city of Kent"
     SEAT = "seat"  # "D-Kent": a town or a county
+    SCHOOL_DISTRICT = "school district"  # a listed one
     DATELINE = "dateline"
 
 

@@ -5,6 +5,7 @@ outweigh the doubt that the name is an ordinary word or a person's.
 """
 
 import re
+from bisect import insort
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -19,6 +20,7 @@ from newsfinder.geo.mentions import Cue, Mention, find_mentions
 from newsfinder.geo.names import town_key
 from newsfinder.geo.places import Place, area_of
 from newsfinder.geo.salience import HINTED, LARGER, NAMED, Bearer, Context, bearers
+from newsfinder.geo.school_districts import districts_in
 
 _THRESHOLD = 5.0
 _CUE_WEIGHTS = {
@@ -53,13 +55,38 @@ def read_places(text: str, home: Place | None, *, by_agency: bool = False) -> Re
     """The places that a text names. Its first line is the headline, and `home` is where its station is."""
     mentions = find_mentions(text)
     dateline, opening = _mark_dateline(text, mentions)
-    meant = _Resolver(text, home, by_agency or bool(dateline and dateline.by_agency)).resolve(mentions)
+    by_agency = by_agency or bool(dateline and dateline.by_agency)
+    meant = _Resolver(text, home, by_agency).resolve(mentions)
+    if home and not by_agency:
+        mentions = _with_school_districts(text, home, mentions, meant)
     places: dict[Area, NamedPlace] = {}
     for mention in mentions:
         if area := meant.get(mention.start):
             places.setdefault(area, NamedPlace(area)).mentions.append(mention)
     dateline_area = meant.get(opening.start) if opening else None
     return Reading(list(places.values()), dateline if dateline_area else None, dateline_area)
+
+
+def _with_school_districts(text: str, home: Place, mentions: list[Mention], meant: dict[int, Area]) -> list[Mention]:
+    """A listed district stands for its county, unless its name was read as a town there or one nearer the station."""
+    for start, end, county in districts_in(text, home):
+        within = [mention for mention in mentions if mention.start < end and mention.end > start]
+        read_as = [area for mention in within if (area := meant.get(mention.start))]
+        if any(areas.holds(county, area) for area in read_as):
+            continue
+        if len(read_as) == 1 and read_as[0].kind == "town" and within[0].name == text[start:end]:
+            to_town, to_county = (areas.miles_to(one, home.latitude, home.longitude) for one in (*read_as, county))
+            if to_town < to_county:
+                continue
+        name = text[start:end]
+        # "Parkland" alone is then the district too.
+        same = [one for one in mentions if one.name == name and not one.within and one.cue is not Cue.DATELINE]
+        meant |= {one.start: county for one in same if one.start in meant} | {start: county}
+        mentions = [mention for mention in mentions if mention not in within]
+        insort(
+            mentions, Mention(name, town_key(name), start, end, Cue.SCHOOL_DISTRICT), key=lambda mention: mention.start
+        )
+    return mentions
 
 
 def _mark_dateline(text: str, mentions: list[Mention]) -> tuple[Dateline | None, Mention | None]:

@@ -8,6 +8,7 @@ from typing import Any
 from newsfinder.geo import areas, towns
 from newsfinder.geo.about import scope_of
 from newsfinder.geo.areas import Area
+from newsfinder.geo.mentions import Cue
 from newsfinder.geo.name_words import NATIONALITIES
 from newsfinder.geo.names import STATE_CAPITALS, words
 from newsfinder.geo.places import Place, area_of
@@ -119,13 +120,13 @@ def _leading(ranked: list[Area], evidence: Evidence) -> list[Area]:
 
 
 def _own_area(evidence: Evidence, home: Area | None) -> Area | None:
-    """A story that says only "the city council" or "the county" means its station's."""
+    """A story that says only "the city council", "the county" or "the school board" means its station's."""
     phrases = evidence.phrases["local"]
     town = sum(count for phrase, count in phrases.items() if _TOWN_AFFAIRS.match(phrase))
     county = sum(count for phrase, count in phrases.items() if "county" in phrase)
-    if not home or not town + county:
+    if not home or not (town + county or phrases["school district"] or phrases["school board"]):
         return None
-    return areas.county(home.county or "") if county > town else areas.city_of(home) or home
+    return areas.county(home.county or "") if county > town or not town else areas.city_of(home) or home
 
 
 def _by_nationality(evidence: Evidence) -> Area | None:
@@ -145,6 +146,8 @@ def _why(place: NamedPlace, reading: Reading, headline_end: int) -> str:
     if reading.dateline and place.area == reading.dateline_area:
         return f'its dateline is "{reading.dateline.text}"'
     first, more = place.mentions[0], len(place.mentions) - 1
+    if place.area.kind == "county" and first.cue is Cue.SCHOOL_DISTRICT:
+        return f"it names the {first.name} school district, which is there"
     if first.start < headline_end:
         return f"its headline names {place.area.name}" + (f", and its text does {_times(more)}" if more else "")
     return f"its text names {place.area.name} {_times(more + 1)}"
