@@ -32,6 +32,7 @@ class Command(BaseCommand):
     it finds stories; without a daemon, run `announce send` after each crawl.
 
       newsfinder announce add ferries -q "ferry, ferries" --to "mailtos://me:PASSWORD@example.com"
+      newsfinder announce add morning --digest 7am --place "Missoula, MT" --to env:MAIL_URL
       newsfinder announce test ferries
       newsfinder announce send
     """
@@ -48,6 +49,8 @@ class Command(BaseCommand):
         add.add_argument("--to", metavar="TARGET", help="where to post; without it, it is asked for and not shown")
         add.add_argument("--per-hour", type=int, default=10, metavar="N", help="the most posts an hour (default: 10)")
         add.add_argument("--backlog", metavar="AGE", help="also post the stories of the last 12h, 1d... up to 3d")
+        add.add_argument("--digest", metavar="HOUR", help="post the place's digest each day instead: 7am, 06:30")
+        add.add_argument("--timezone", metavar="ZONE", help="of that hour (default: the place's)")
         add.add_argument("--replace", action="store_true", help="change NAME; without --to it keeps its target")
         add_filter_options(add)
         action("list", "show the announcements, what waits, and any failure")
@@ -115,8 +118,12 @@ def _add(store: "Store", opts: argparse.Namespace) -> None:
         per_hour=opts.per_hour,
         backlog=None if opts.backlog is None else parse_interval(opts.backlog),
         replace=opts.replace,
+        digest_at=opts.digest,
+        zone=opts.timezone,
     )
-    say(f"{added.name} posts {added.description} to {added.shown_target}, at most {added.per_hour} an hour.")
+    say(f"{added.name} posts {added.description} to {added.shown_target}, {added.pace}.")
+    if added.digest:
+        say(f"The first is due on {announce.next_digest_at(added, clock.now()):%Y-%m-%d}.")
     say("The daemon posts them, or `newsfinder announce send` after a crawl. `newsfinder announce test NAME` tries it.")
 
 
@@ -126,12 +133,19 @@ def _listing(store: "Store", one: "Announcement") -> str:
     facts = [
         f"{one.posted} posted"
         + (f", the last {one.last_post_at.astimezone():%Y-%m-%d %H:%M}" if one.last_post_at else ""),
-        "paused" if one.paused else f"{len(announce.waiting(store, one, clock.now()))} waiting",
+        "paused" if one.paused else _next(one) or f"{len(announce.waiting(store, one, clock.now()))} waiting",
         *([f"failing: {one.error}"] if one.error else []),
     ]
-    return (
-        f"{one.name}: {one.description}\n  to {one.shown_target}, at most {one.per_hour} an hour\n  {'; '.join(facts)}"
-    )
+    return f"{one.name}: {one.description}\n  to {one.shown_target}, {one.pace}\n  {'; '.join(facts)}"
+
+
+def _next(one: "Announcement") -> str | None:
+    from newsfinder.publish import announce
+
+    if not one.digest:
+        return None
+    due = announce.next_digest_at(one, clock.now())
+    return "today's is due" if due <= clock.now() else f"the next is due at {due:%Y-%m-%d %H:%M %Z}"
 
 
 def _show(article: Article) -> None:
@@ -139,13 +153,21 @@ def _show(article: Article) -> None:
 
 
 def _test(store: "Store", one: "Announcement") -> None:
+    from newsfinder.publish import announce
     from newsfinder.publish.services import Service
     from newsfinder.store import stories
     from newsfinder.store.query import Query
 
+    if one.digest and (made := announce.next_digest(store, one, clock.now())).stories:
+        Service(one.target).post_digest(made)
+        say(f"Posted the next digest, as it stands now, to {one.shown_target}. It will still be posted at its hour.")
+        return
     summary = f"newsfinder {__version__} will post {one.description} here."
     Service(one.target).post(Article("", title=f"A test of the announcement {one.name}", summary=summary))
     say(f"Posted a test message to {one.shown_target}.")
+    if one.digest:
+        say("No stored story is waiting for the next digest yet.")
+        return
     latest = list(stories.select(store, Query(**one.query, status="accepted", grouped=True, limit=5, with_text=False)))
     say("The latest stored stories that match:" if latest else "No stored story matches yet.")
     for article in latest:
@@ -170,6 +192,9 @@ def _report(store: "Store", one: "Announcement", posted: int, error: str | None,
     if one.paused:
         say(f"{one.name}: paused.")
         return 0
+    if one.digest:
+        _report_digest(store, one, posted, error, dry_run=dry_run)
+        return int(bool(error))
     left = announce.waiting(store, one, clock.now())
     if error:
         say(f"{one.name}: {error}. {posted} posted, and {len(left)} wait for the next try.")
@@ -182,3 +207,16 @@ def _report(store: "Store", one: "Announcement", posted: int, error: str | None,
     else:
         say(f"{one.name}: {posted} posted" + (f"; {len(left)} wait, at {one.per_hour} an hour." if left else "."))
     return int(bool(error))
+
+
+def _report_digest(store: "Store", one: "Announcement", posted: int, error: str | None, *, dry_run: bool) -> None:
+    from newsfinder.publish import announce, digest_formats
+    from newsfinder.store import announcements
+
+    one = announcements.find(store, one.name) or one
+    if error:
+        say(f"{one.name}: {error}. The digest waits for the next try.")
+    else:
+        say(f"{one.name}: {'the digest is posted; ' * posted}{_next(one)}.")
+    if dry_run and (made := announce.next_digest(store, one, clock.now())).stories:
+        print(digest_formats.as_text(made), end="")

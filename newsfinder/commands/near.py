@@ -10,6 +10,7 @@ class Command(BaseCommand):
 
       newsfinder near "Missoula, MT"
       newsfinder near 98101 --radius 10 --q "light rail"
+      newsfinder near --about "Boone County, MO" --days 7
       newsfinder near "Kent, WA" --tag education --json
 
     The first lines show while slow stations are still being read. Stations that were read in
@@ -21,7 +22,7 @@ class Command(BaseCommand):
     def configure(self, parser: argparse.ArgumentParser) -> None:
         from newsfinder.commands.shared.options import FILTERS, REGION, add_crawl_options
 
-        parser.add_argument("words", nargs="*", metavar="PLACE", help="a town, a ZIP code or any address")
+        parser.add_argument("words", nargs="*", metavar="PLACE", help="a town, county, state, ZIP code or address")
         parser.add_argument("--top", type=int, default=30, metavar="N", help="how many headlines (default: 30)")
         parser.add_argument("--refresh", action="store_true", help="ask every station, however lately it was read")
         parser.add_argument("--tag", action="append", help="a tag, with those under it; repeat it for all of several")
@@ -34,7 +35,7 @@ class Command(BaseCommand):
 
     def execute(self, opts: argparse.Namespace) -> int:
         from newsfinder import clock
-        from newsfinder.commands.shared.headlines import Headlines, ListOptions
+        from newsfinder.commands.shared.headlines import Headlines, ListOptions, stored_stories
         from newsfinder.commands.shared.options import crawl_arguments
         from newsfinder.crawl.decisions.coverage import is_fresh
         from newsfinder.crawl.plan import make_plan
@@ -42,7 +43,7 @@ class Command(BaseCommand):
         from newsfinder.options import CrawlOptions
         from newsfinder.publish import filters
         from newsfinder.publish.shares import configured_token
-        from newsfinder.store import Store, sites, stories
+        from newsfinder.store import Store, sites
 
         if opts.top < 1:
             raise InputError("--top must be 1 or more")
@@ -63,7 +64,7 @@ class Command(BaseCommand):
             stale = [target for target in plan.targets if target.station.key not in fresh]
             shown = ListOptions(opts.top, options.limit, tagged.get("tags", ()), opts.json)
             headlines = Headlines(store, len(stale), plan.centre, shown)
-            headlines.add(stories.select(store, replace(plan.query(start), station_keys=fresh)))
+            headlines.add(stored_stories(store, plan, start, fresh))
             status = 0
             if stale or plan.late:
                 from newsfinder.commands.shared.crawling import run_plan

@@ -1,15 +1,19 @@
-"""Announcements: posting the new stories of saved queries, each once."""
+"""Announcements: posting the new stories of saved queries, each once, or a digest of them each day."""
 
 import logging
 import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime, timedelta
+from dataclasses import asdict
+from datetime import date, datetime, time, timedelta
 from threading import Event
+from zoneinfo import ZoneInfo
 
 from newsfinder.errors import InputError
 from newsfinder.items import Article
-from newsfinder.newsroom.rules.announcing import MOST_REFUSALS, STALE
+from newsfinder.newsroom.rules.announcing import MOST_REFUSALS, STALE, last_due_day, parse_hour
+from newsfinder.publish import digest
+from newsfinder.publish.digest import Audience, Digest
 from newsfinder.publish.filters import describe, query_fields, resolve
 from newsfinder.store import Store, announcements, stories
 from newsfinder.store.announcements import Announcement
@@ -30,8 +34,13 @@ def add(
     per_hour: int = PER_HOUR,
     backlog: timedelta | None = None,
     replace: bool = False,
+    digest_at: str | None = None,
+    zone: str | None = None,
 ) -> Announcement:
-    """Stories that are stored already are not posted, but for those of the `backlog`."""
+    """Stories that are stored already are not posted, but for those of the `backlog`.
+
+    With `digest_at`, a time of day, one digest is posted each day instead. `zone` is by default that of its place.
+    """
     from newsfinder.publish.services import Service
 
     name, target = name.strip(), target.strip()
@@ -41,21 +50,54 @@ def add(
         raise InputError(f"the posts an hour are from 1 to {MOST_PER_HOUR}, not {per_hour}")
     if backlog and backlog > STALE:
         raise InputError(f"the backlog is at most {STALE.days} days; `newsfinder export` gives older stories")
-    chosen, shown = resolve(store, filters), Service(target).shown
+    if digest_at is not None and backlog:
+        raise InputError("a digest takes no backlog: the first one begins a day before it is added")
+    if zone and digest_at is None:
+        raise InputError("a time zone is for a digest; give its hour too, such as --digest 7am")
+    plan = day = None
+    if digest_at is None:
+        chosen = resolve(store, filters)
+        query, description = query_fields(chosen), f"stories {describe(chosen)}" if chosen else "every story"
+    else:
+        hour, readers = parse_hour(digest_at), digest.audience(store, filters, zone)
+        plan, day = {"hour": f"{hour:%H:%M}", "audience": asdict(readers)}, last_due_day(hour, readers.zone, now)
+        query, backlog = readers.fields, digest.DAY
+        description = f"the digest of {readers.name}" + (f" (stories {readers.words})" if readers.words else "")
+    shown = Service(target).shown
     with store.write():
         if (existing := announcements.find(store, name)) and not replace:
             raise InputError(f"there is an announcement named {existing.name} already; --replace changes it")
+        if day and existing and existing.digest_day:  # a later hour must not bring today's digest again
+            day = max(day, date.fromisoformat(existing.digest_day))
         return announcements.save(
             store,
             existing.name if existing else name,
             now,
             target=target,
             shown_target=shown + (f" ({target})" if target.startswith("env:") else ""),
-            query=query_fields(chosen),
-            description=f"stories {describe(chosen)}" if chosen else "every story",
+            query=query,
+            description=description,
             per_hour=per_hour,
             backlog=backlog,
+            digest=plan,
+            digest_day=day,
         )
+
+
+def next_digest_at(announcement: Announcement, now: datetime) -> datetime:
+    """It is in the past while today's is due. The digest of a day that has ended is not made up for."""
+    plan = announcement.digest or {}
+    zone, done = ZoneInfo(plan["audience"]["zone"]), date.fromisoformat(announcement.digest_day or "")
+    day = max(done + digest.DAY, now.astimezone(zone).date())
+    return datetime.combine(day, time.fromisoformat(plan["hour"]), zone)
+
+
+def next_digest(store: Store, announcement: Announcement, now: datetime, through: int | None = None) -> Digest:
+    """Of the stories accepted since the last one, so that none is in two and one that was found late is not lost."""
+    readers = Audience(**(announcement.digest or {})["audience"])
+    through = stories.last_accepted_seq(store) if through is None else through
+    start = max(announcement.since, now - STALE)
+    return digest.since_last(store, readers, start, now, range(announcement.accepted_after + 1, through + 1))
 
 
 def waiting(store: Store, announcement: Announcement, now: datetime) -> list[Article]:
@@ -119,6 +161,8 @@ def send(
     posted, service = 0, None
     if not announcements.may_post(store, announcement, now):
         return 0, None
+    if announcement.digest:
+        return _send_digest(store, announcement, now)
     for article in waiting(store, announcement, now):
         from newsfinder.publish.services import PostError, Service  # slow to import, and most calls post nothing
 
@@ -135,3 +179,24 @@ def send(
         announcements.record_success(store, announcement)
         posted += 1
     return posted, None
+
+
+def _send_digest(store: Store, announcement: Announcement, now: datetime) -> tuple[int, str | None]:
+    if (due := next_digest_at(announcement, now)) > now:
+        return 0, None
+    from newsfinder.publish.services import PostError, Service
+
+    through = stories.last_accepted_seq(store)
+    made = next_digest(store, announcement, now, through)
+    if not announcements.claim_digest(store, announcement, due.date(), now):
+        return 0, None
+    if not made.stories:
+        logger.warning("Announcement %s: no new story is stored, so there is no digest today.", announcement.name)
+        return 0, None
+    try:
+        Service(announcement.target).post_digest(made)
+    except (InputError, PostError) as error:
+        announcements.record_digest_failure(store, announcement, str(error), now)
+        return 0, str(error)
+    announcements.record_digest(store, announcement, due.date(), through, now)
+    return 1, None

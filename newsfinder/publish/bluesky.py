@@ -1,6 +1,7 @@
 """Apprise's Bluesky plugin, with links that can be clicked and a log-in that outlasts the process."""
 
 import json
+import re
 from typing import Any
 
 from apprise.plugins.bluesky import NotifyBlueSky
@@ -9,7 +10,9 @@ _BAD_TOKEN = ("ExpiredToken", "InvalidToken", "AuthenticationRequired", "AuthMis
 
 
 class Bluesky(NotifyBlueSky):
-    link: str | None = None  # where the last line of the next post leads
+    link: str | None = (
+        None  # where the last line of the next post leads; without it, each line that is an address is a link
+    )
 
     def login(self) -> bool:
         done: bool = super().login()  # type: ignore[no-untyped-call]
@@ -20,8 +23,8 @@ class Bluesky(NotifyBlueSky):
         if not url.endswith(self.xrpc_suffix_record):
             return self._request(url, payload, *args, **options)
         post = json.loads(payload)
-        if self.link:
-            post["record"]["facets"] = [_link_facet(post["record"]["text"], self.link)]
+        if facets := _link_facets(post["record"]["text"], self.link):
+            post["record"]["facets"] = facets
         taken, reply = self._request(url, json.dumps(post), *args, **options)
         if not taken and isinstance(reply, dict) and reply.get("error") in _BAD_TOKEN:
             self.store.clear()  # the account may have moved to another server, too
@@ -34,10 +37,13 @@ class Bluesky(NotifyBlueSky):
         return result
 
 
-def _link_facet(text: str, link: str) -> dict[str, Any]:
+def _link_facets(text: str, last_link: str | None) -> list[dict[str, Any]]:
     """Bluesky counts in bytes of UTF-8."""
-    encoded = text.encode()
-    return {
-        "index": {"byteStart": encoded.rfind(b"\n") + 1, "byteEnd": len(encoded)},
-        "features": [{"$type": "app.bsky.richtext.facet#link", "uri": link}],
-    }
+    lines = re.finditer(rb"(?m)^.+\Z" if last_link else rb"(?m)^https?://\S+$(?!\nhttp)", text.encode())
+    return [
+        {
+            "index": {"byteStart": line.start(), "byteEnd": line.end()},
+            "features": [{"$type": "app.bsky.richtext.facet#link", "uri": last_link or line[0].decode()}],
+        }
+        for line in lines
+    ]

@@ -27,7 +27,8 @@ def headlines(
     store: Store, query: Query, now: datetime, admits: Callable[[Article], bool]
 ) -> Iterator[tuple[Article, Headline]]:
     """The events of the query's stories in a front page's order, each with its lead story."""
-    if query.centre is None and query.about and (area := areas.by_key(query.about)):
+    area = areas.by_key(query.about) if query.about and query.centre is None else None
+    if area:
         query = replace(query, latitude=area.latitude, longitude=area.longitude)
     events, without_text = iter(selection.by_event(store, query)), replace(query, with_text=False)
     while batch := list(islice(events, RANKED_AT_ONCE)):
@@ -36,6 +37,6 @@ def headlines(
         # A removed story stands for its event only when no other is left.
         standing = {article.event for article in found if not article.removed}
         found = [article for article in found if not article.removed or article.event not in standing]
-        for headline in ranking.front_page(found, now, query.centre):
+        for headline in ranking.front_page(found, now, query.centre, area=area):
             lead = headline.article
             yield replace(lead, text=stories.text(store, lead.id or "")) if query.with_text else lead, headline

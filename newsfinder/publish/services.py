@@ -16,6 +16,8 @@ from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.announcing import Room, compose
 from newsfinder.publish.bluesky import Bluesky
+from newsfinder.publish.digest import Digest
+from newsfinder.publish.digest_posts import compose_digest
 from newsfinder.urls import clean_url
 
 _EXAMPLES = "such as mastodons://TOKEN@HOST, slack://A/B/C, mailtos://USER:PASSWORD@DOMAIN or https://HOST/WEBHOOK"
@@ -61,7 +63,9 @@ class Service:
             plugin.socket_read_timeout = _PATIENCE_SECONDS
         name = str(plugin.service_name)
         self.shown = f"{name} at {plugin.host}" if name in _PUBLIC_HOSTS else _SHOWN.get(name, name)
-        self.room = Room(plugin.body_maxlen, plugin.title_maxlen, _LINK_CHARS.get(name), mentions=name != "E-Mail")
+        is_mail = name == "E-Mail"
+        takes_html = is_mail and "format=text" not in address.lower()
+        self.room = Room(plugin.body_maxlen, plugin.title_maxlen, _LINK_CHARS.get(name), not is_mail, takes_html)
         self._plugin: Any = plugin
         self._sender = apprise.Apprise(plugin, asset=asset)
         self._limited = False
@@ -69,13 +73,21 @@ class Service:
         plugin.throttle = self._throttle  # type: ignore[method-assign]
 
     def post(self, article: Article) -> None:
-        title, body = compose(article, self.room)
         if isinstance(self._plugin, Bluesky):
             self._plugin.link = clean_url(article.url)
+        self._send(*compose(article, self.room), apprise.NotifyFormat.TEXT)
+
+    def post_digest(self, digest: Digest) -> None:
+        if isinstance(self._plugin, Bluesky):
+            self._plugin.link = None
+        body_format = apprise.NotifyFormat.HTML if self.room.html else apprise.NotifyFormat.TEXT
+        self._send(*compose_digest(digest, self.room), body_format)
+
+    def _send(self, title: str, body: str, body_format: apprise.NotifyFormat) -> None:
         with trust.bundle() as authorities:
             if self._plugin.verify_certificate and "REQUESTS_CA_BUNDLE" not in os.environ:
                 self._plugin.verify_certificate = authorities  # Apprise hands it to `requests`, which takes a path
-            with self._sender.notify(body, title, body_format=apprise.NotifyFormat.TEXT) as result:
+            with self._sender.notify(body, title, body_format=body_format) as result:
                 if self._limited:
                     raise PostError(f"{self.shown} takes no more posts for now: its rate limit is used up")
                 if not result:

@@ -10,7 +10,8 @@ from newsfinder import clock
 from newsfinder.geo.about import PlaceItem
 from newsfinder.geo.distance import miles_between
 from newsfinder.geo.names import STATES
-from newsfinder.store import Store, station_stories
+from newsfinder.newsroom.rules.records import Entry
+from newsfinder.store import Store, publishers, station_stories
 from newsfinder.store.station_stories import Home, Located
 
 LATEST = 100  # stories that are looked at, so that a domain is judged as it is now
@@ -47,6 +48,14 @@ def keys(store: Store) -> frozenset[str]:
         among = None
     _checks[store.path] = check = _Check(now, last_story, frozenset(reasons(store, among)))
     return check.keys
+
+
+def without(store: Store, entries: Collection[Entry]) -> list[Entry]:
+    """The stories of all other stations."""
+    slugs = {entry.publisher_slug for entry in entries}
+    key_of = {publisher.slug: publisher.key for publisher in publishers.every(store) if publisher.slug in slugs}
+    left_out = reasons(store, list(key_of.values()))
+    return [entry for entry in entries if key_of.get(entry.publisher_slug or "") not in left_out]
 
 
 def _reason(store: Store, home: Home) -> str | None:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from newsfinder.errors import InputError, did_you_mean
@@ -30,8 +30,14 @@ class Announcement:
     error: str | None
     posted: int
     last_post_at: datetime | None
-    digest: str | None
-    digest_day: str | None
+    digest: dict[str, Any] | None  # its "hour" and "audience", if it posts a daily digest and not each story
+    digest_day: str | None  # the last local day that has had its digest
+
+    @property
+    def pace(self) -> str:
+        if self.digest:
+            return f"each day at {self.digest['hour']}, {self.digest['audience']['zone']} time"
+        return f"at most {self.per_hour} an hour"
 
 
 def every(store: Store) -> list[Announcement]:
@@ -45,7 +51,7 @@ def every(store: Store) -> list[Announcement]:
 def _announcement(row: sqlite3.Row) -> Announcement:
     values: dict[str, Any] = dict(row) | {"paused": bool(row["paused"]), "query": json.loads(row["query"])}
     values |= {name: from_epoch(row[name]) for name in ("since", "retry_at", "last_post_at")}
-    return Announcement(**values)
+    return Announcement(**values | {"digest": json.loads(row["digest"] or "null")})
 
 
 def find(store: Store, name: str) -> Announcement | None:
@@ -69,10 +75,15 @@ def save(
     description: str,
     per_hour: int,
     backlog: timedelta | None,
+    digest: dict[str, Any] | None = None,
+    digest_day: date | None = None,
 ) -> Announcement:
     """One that exists is changed, and remembers what it has posted."""
     values = {"target": target, "shown_target": shown_target, "query": json.dumps(query), "description": description}
     row = {"name": name, "per_hour": per_hour} | values | _start(store, now, backlog)
+    row |= {"digest": digest and json.dumps(digest), "digest_day": digest_day and digest_day.isoformat()}
+    if digest and (old := find(store, name)) and old.digest and not old.paused:
+        row |= {"since": to_epoch(old.since), "accepted_after": old.accepted_after}
     store.execute(
         f"""INSERT INTO announcements ({", ".join(row)}) VALUES ({", ".join(f":{key}" for key in row)})
             ON CONFLICT DO UPDATE SET {", ".join(f"{key} = :{key}" for key in row)}""",
@@ -141,6 +152,27 @@ def claim(store: Store, announcement: Announcement, article: Article, now: datet
             [announcement.id, article.id, to_epoch(now)],
         )
         return True
+
+
+def claim_digest(store: Store, announcement: Announcement, day: date, now: datetime) -> bool:
+    """Marks the day's digest as posted before it is, as `claim` does for a story."""
+    with store.write():
+        sql = "UPDATE announcements SET digest_day = ?1 WHERE id = ?2 AND digest_day < ?1"
+        return may_post(store, announcement, now) and store.execute(sql, [str(day), announcement.id]).rowcount > 0
+
+
+def record_digest(store: Store, announcement: Announcement, day: date, accepted_through: int, now: datetime) -> None:
+    with store.write():
+        _update(store, announcement.id, accepted_after=accepted_through, failures=0, retry_at=None, error=None)
+        sql = "REPLACE INTO posts (announcement, story_id, posted_at) SELECT id, ?, ? FROM announcements WHERE id = ?"
+        store.execute(sql, [f"digest {day}", to_epoch(now), announcement.id])
+
+
+def record_digest_failure(store: Store, announcement: Announcement, error: str, now: datetime) -> None:
+    """Takes the claim back."""
+    with store.write():
+        _update(store, announcement.id, digest_day=announcement.digest_day)
+        record_failure(store, announcement, None, error, now)
 
 
 def record_success(store: Store, announcement: Announcement) -> None:

@@ -4,11 +4,19 @@ import json
 import subprocess
 import sys
 import threading
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from itertools import product
 
 import pytest
 
 import newsfinder
+from newsfinder import clock
+from newsfinder.commands.shared.headlines import stored_stories
+from newsfinder.config import load_config
+from newsfinder.crawl.plan import Plan, Target
+from newsfinder.items import Article, Station
+from newsfinder.newsroom.intake import Intake
+from newsfinder.options import CrawlOptions
 from tests.website import stations_file
 
 NEAR = ("near", "seattle", "wa", "--stations", "stations.csv", "-s", "DOWNLOAD_DELAY=0")
@@ -58,6 +66,38 @@ def test_near_gives_one_entry_for_an_event_by_tag_and_as_json(website, cli, tmp_
     [line] = map(json.loads, cli(*NEAR, "--tag", "schools", "--json", "--refresh").stdout.splitlines())
     assert {line["title"], line["also_on"][0]["title"]} == {first.title, second.title}
     assert "did you mean schools?" in cli(*NEAR, "--tag", "shcools").stderr
+
+
+def test_near_leads_with_the_town_and_takes_about_and_scope(website, cli, tmp_path):
+    site = website().with_feed()
+    site.publish(title="Congress passes a farm bill after the White House relents", hours_ago=1)
+    site.publish(title="Yakima police chief retires", hours_ago=2)
+    site.publish(title="Renton City Council opens a pool", hours_ago=3)
+    site.publish(title="Kent police find a lost goat", hours_ago=9)
+    stations_file(tmp_path / "stations.csv", site)
+
+    def first_words(*args):
+        done = cli("near", *args, *NEAR[3:], "--json")
+        return [json.loads(line)["title"].split()[0] for line in done.stdout.splitlines()]
+
+    found = first_words("Kent, WA")
+    assert (found[:2], set(found[2:])) == (["Kent", "Renton"], {"Yakima", "Congress"})
+    assert first_words("--about", "Kent, WA") == first_words("--about", "Kent, WA", "--refresh") == ["Kent"]
+    assert first_words("Kent, WA", "--scope", "national") == ["Congress"]
+
+
+def test_the_store_gives_a_far_or_unlisted_station_only_for_its_stories_about_the_place(store):
+    now, config = clock.now(), load_config(None)
+    far, unlisted = (
+        Station(f"https://{name}.example/", name, None, "Spokane", "WA", 47.66, -117.43) for name in ("far", "unlisted")
+    )
+    for station, town in product((far, unlisted), ("Kent", "Cheney")):
+        text = f"{town.upper()}, Wash. — It opened."
+        Intake(store).receive(Article(station.url + town, title=town, text=text, published=now), station, now=now)
+    targets = [Target(far, None, ("local",), far=True)]
+    plan = Plan(CrawlOptions(place="Kent, WA"), config, None, targets, [], area="us/wa/king-county/kent")
+    found = stored_stories(store, plan, now - timedelta(days=1), {far.key})
+    assert {article.url for article in found} == {far.url + "Kent", unlisted.url + "Kent"}
 
 
 def test_find_can_be_called_twice_and_left_early(website, tmp_path):

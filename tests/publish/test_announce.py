@@ -1,12 +1,8 @@
-import email.policy
 import io
-import json
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from socketserver import StreamRequestHandler, TCPServer
 
 import pytest
 from hypothesis import given
@@ -18,46 +14,16 @@ from newsfinder.newsroom.rules.announcing import GRACE, STALE, Room, compose
 from newsfinder.publish import announce
 from newsfinder.publish.services import Service
 from newsfinder.store import Store, announcements
+from tests.publish.conftest import TOKEN
 
 NOW = datetime(2026, 3, 2, 12, tzinfo=UTC)
 SECOND, MINUTE, HOUR = timedelta(seconds=1), timedelta(minutes=1), timedelta(hours=1)
-TOKEN = "s3cr3tT0ken"
 HOSTILE = Article(
     "https://herald.example/a?by=@ann",
     title="<!channel> @admin@evil.example\r\nBcc: x #spam <b>[win](https://evil.example)</b> & co",
     summary="<@U123> <https://evil.example|click> @everyone",
     station="Herald",
 )
-
-
-@pytest.fixture
-def mock():
-    """A service that takes any post, unless `.refuses` gives it a status. A refusal repeats the request's secrets."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            post = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            status = server.refuses(post) or 200
-            if status == 200:
-                server.posts.append(post)
-                server.paths.append(self.path)
-            reply = f"{self.path} {self.headers}" if status != 200 else "ok" if "attachments" in post else "{}"
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(reply.encode())
-
-        def log_message(self, *_):
-            pass
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.posts, server.paths, server.refuses = [], [], lambda post: None
-    server.host = f"127.0.0.1:{server.server_port}"
-    server.hook = f"http://{server.host}/hook/{TOKEN}?key={TOKEN}"
-    server.titles = lambda: [post["title"] for post in server.posts]
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield server
-    server.shutdown()
-    server.server_close()
 
 
 @pytest.fixture
@@ -68,26 +34,6 @@ def log(caplog):
     logging.root.addHandler(handler)
     yield handler.stream
     logging.root.removeHandler(handler)
-
-
-@pytest.fixture
-def mailbox():
-    """Just enough of an SMTP server to take messages."""
-
-    class Handler(StreamRequestHandler):
-        def handle(self):
-            self.wfile.write(b"220 ready\r\n")
-            for line in self.rfile:
-                if line.upper().startswith(b"DATA"):
-                    self.wfile.write(b"354 go on\r\n")
-                    data = b"".join(iter(self.rfile.readline, b".\r\n"))
-                    server.messages.append(email.message_from_bytes(data, policy=email.policy.default))
-                self.wfile.write(b"250 ok\r\n")
-
-    with TCPServer(("127.0.0.1", 0), Handler) as server:
-        server.messages, server.port = [], server.server_address[1]
-        threading.Thread(target=server.handle_request, daemon=True).start()
-        yield server
 
 
 def test_each_new_matching_story_is_posted_once_across_restarts(store, receive, mock):

@@ -6,7 +6,7 @@ from newsfinder.errors import InputError
 from newsfinder.items import SCOPES, STORY_KINDS
 
 
-def add_filter_options(parser: argparse.ArgumentParser) -> None:
+def add_filter_options(parser: argparse.ArgumentParser, *, kinds: str = "all") -> None:
     where = parser.add_argument_group("where")
     where.add_argument("--place", help='the centre: a town ("Missoula, MT"), a ZIP code or an address')
     where.add_argument("--lat", help="the centre's latitude, with --lon")
@@ -22,7 +22,7 @@ def add_filter_options(parser: argparse.ArgumentParser) -> None:
     )
     what.add_argument("--exclude", action="append", metavar="WORDS", help="leave out stories with any of the words")
     what.add_argument("--tag", action="append", help="a tag, with those under it; repeat it for all of several")
-    what.add_argument("--kinds", action="append", help=f"some of {', '.join(STORY_KINDS)} (default: all)")
+    what.add_argument("--kinds", action="append", help=f"some of {', '.join(STORY_KINDS)} (default: {kinds})")
     what.add_argument("--local-only", action="store_true", help="leave out agency and chain copy")
 
 

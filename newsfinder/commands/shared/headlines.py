@@ -2,21 +2,24 @@
 
 import sys
 from collections import Counter
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from datetime import timedelta
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 from newsfinder import clock
 from newsfinder.commands.shared.base import for_terminal
 from newsfinder.commands.shared.progress import CrawlProgress
+from newsfinder.crawl.plan import Plan
 from newsfinder.crawl.report import Report
 from newsfinder.geo.places import Place
 from newsfinder.items import Article
 from newsfinder.newsroom.rules import ranking
 from newsfinder.newsroom.rules.ranking import Headline
 from newsfinder.publish.event_lines import event_fields
+from newsfinder.publish.export import Dates
 from newsfinder.publish.formats import JsonLinesWriter
 from newsfinder.publish.shares import share_counts
+from newsfinder.stations import off_region
 from newsfinder.store import Store, stories
 
 # After so many seconds from the first story, the list is filled up to this share of its length, with news of this
@@ -86,7 +89,7 @@ class Headlines(CrawlProgress):
         for id, article in self.articles.items():
             article.event = events[id]
         point = (self.centre.latitude, self.centre.longitude) if self.centre else None
-        groups = ranking.group(self.articles.values(), point)
+        groups = ranking.group(self.articles.values(), point, self.centre.area if self.centre else None)
         return [each for each in groups if self._shown.isdisjoint(article.id for article in each.articles)]
 
     def print_up_to(self, length: int, *, reaches: Collection[str] = ranking.REACHES, token: str | None = None) -> None:
@@ -115,6 +118,18 @@ class Headlines(CrawlProgress):
         more = " --top shows more." if self._has_more else ""
         count = "1 story" if len(self.articles) == 1 else f"{len(self.articles):,} stories"
         return f"{count} from {stations} station{'s' * (stations > 1)}.{trouble}{more}"
+
+
+def stored_stories(store: Store, plan: Plan, start: datetime, fresh: set[str]) -> Iterator[Article]:
+    """All that the `fresh` stations in range have, and any station's stories about the place."""
+    dates, query = Dates(plan.options.since, plan.options.until), plan.query(start)
+    query = replace(query, until=dates.widened(query).until)
+    keys = {target.station.key: target.far for target in plan.targets}
+    found = list(stories.entries(store, replace(query, station_keys=[key for key in fresh if not keys[key]])))
+    if plan.area:
+        about = replace(query, about=plan.area, station_keys=list(keys) if plan.options.stations else None)
+        found += off_region.without(store, list(stories.entries(store, about)))
+    return (entry.article for entry in found if dates.admits(entry.article))
 
 
 def _lines(number: int, headline: Headline) -> str:

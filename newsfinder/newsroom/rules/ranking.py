@@ -7,14 +7,18 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
+from newsfinder.geo import areas
+from newsfinder.geo.about import Nearness, nearness
+from newsfinder.geo.areas import Area
 from newsfinder.geo.distance import miles_between
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.words import words
 
 Point = tuple[float, float]
 
-REACHES = {"town": "In town", "nearby": "Nearby", "region": "Around the region", "national": "Nation and world"}
+REACHES = {"town": "In town", "nearby": "Nearby", "region": "Around the region", "national": "Further afield"}
 CLOSENESS = {"town": 1.0, "nearby": 0.4, "region": 0.12, "national": 0.12}
+UNPLACED = 0.35  # what is left of that where no report says where it happened
 TOWN_MILES, NEARBY_MILES = 7, 25
 HALF_LIFE = timedelta(hours=24)
 HALF_DISTANCE = 60  # miles
@@ -22,6 +26,11 @@ UNKNOWN_MILES = 25_000  # a station with no location is the furthest
 LONG_TITLE = 7  # words
 CROWDING = 0.85  # each entry that a station has higher up costs its next one this much
 
+_BY_NEARNESS: dict[Nearness | None, str] = {
+    Nearness.OWN: "town",
+    Nearness.NEIGHBOUR: "nearby",
+    Nearness.ELSEWHERE: "national",
+}
 _EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 _DAY = timedelta(days=1)
 
@@ -36,10 +45,11 @@ class Report:
 
 @dataclass
 class Headline:
-    """The stories of one event, for a reader at `centre`."""
+    """The stories of one event, for a reader at `centre` who wants the news of `area`."""
 
     articles: list[Article]
     centre: Point | None = None
+    area: Area | None = None
 
     @property
     def event(self) -> str:
@@ -72,8 +82,27 @@ class Headline:
         """The lead: the latest story of the nearest newsroom that reported it itself, and of the first among equals."""
         reports = self._own or [min(self.articles, key=_miles)]
         news = [article for article in reports if "opinion" not in article.tags] or reports
-        station = min(news, key=lambda article: _miles(article) // TOWN_MILES).station_url
+        station = min(news, key=self._remoteness).station_url
         return max((each for each in news if each.station_url == station), key=lambda each: each.published or _EARLIEST)
+
+    @property
+    def is_regional(self) -> bool:
+        """The reader wants a county or more, so the distance from its middle says nothing."""
+        return self.area is not None and self.area.kind != "town"
+
+    @property
+    def is_placed(self) -> bool:
+        """If not, only its station says where it happened, and it may as well be a recipe or a chain's filler."""
+        return any(article.scope for article in self.articles)
+
+    @cached_property
+    def _focus(self) -> set[tuple[str | None, str | None]]:
+        return {(place["name"], place["state"]) for each in self.articles for place in each.places if place["focus"]}
+
+    def _remoteness(self, article: Article) -> tuple[float, bool]:
+        """From the reader, and then from where it happened."""
+        miles = 0 if self.is_regional else _miles(article)
+        return miles // TOWN_MILES, (article.city, article.state) not in self._focus
 
     @property
     def others(self) -> list[Article]:
@@ -96,7 +125,8 @@ class Headline:
     @cached_property
     def reach(self) -> str:
         """How close to the reader it happened: a key of REACHES."""
-        return _reach(self.article, self.centre)
+        placed = (each for each in (self.article, *self._own) if any(place["focus"] for place in each.places))
+        return _reach(self.article if self.article.scope else next(placed, self.article), self.centre, self.area)
 
 
 def _time(article: Article) -> datetime:
@@ -107,12 +137,17 @@ def _miles(article: Article) -> float:
     return UNKNOWN_MILES if article.distance_miles is None else article.distance_miles
 
 
-def _reach(article: Article, centre: Point | None) -> str:
+def _reach(article: Article, centre: Point | None, area: Area | None) -> str:
+    near = nearness(article.places, article.scope, area) if area else None
+    if near in _BY_NEARNESS:
+        return _BY_NEARNESS[near]
     if article.scope in ("national", "international"):
         return "national"
     about = [place for place in article.places if place["focus"] and place["kind"] in ("town", "county")]
     if about and centre:
         miles, kind = min((miles_between(*centre, p["latitude"], p["longitude"]), p["kind"]) for p in about)
+        if area:
+            return "nearby" if miles <= NEARBY_MILES else "region"
     elif article.scope == "state":
         return "region"
     elif article.syndicated:
@@ -146,9 +181,10 @@ def _joined(articles: Iterable[Article], marks_of: Callable[[Article], list[str]
     return groups
 
 
-def group(articles: Iterable[Article], centre: Point | None = None) -> list[Headline]:
-    """One headline for each event, in the order in which they first appear."""
-    return [Headline(found, centre) for found in _joined(articles, marks)]
+def group(articles: Iterable[Article], centre: Point | None = None, area: Area | None = None) -> list[Headline]:
+    """One headline for each event, in the order in which they first appear. `area` is by default the centre's town."""
+    area = area or (areas.at(*centre) if centre else None)
+    return [Headline(found, centre, area) for found in _joined(articles, marks)]
 
 
 def _age(article: Article, now: datetime) -> timedelta:
@@ -160,7 +196,8 @@ def _age(article: Article, now: datetime) -> timedelta:
 def score(headline: Headline, now: datetime, shares: int = 0, half_life: timedelta = HALF_LIFE) -> float:
     """As a power of two, so that last year's stories still have an order."""
     age = min(_age(report.article, now) for report in headline.reports)
-    closeness = CLOSENESS[headline.reach] / (1 + (headline.article.distance_miles or 0) / HALF_DISTANCE)
+    miles = 0 if headline.is_regional else headline.article.distance_miles or 0
+    closeness = CLOSENESS[headline.reach] * (1 if headline.is_placed else UNPLACED) / (1 + miles / HALF_DISTANCE)
     interest = max(headline.newsrooms, 1) * len(headline.stations) ** 0.1 * (1 + math.log10(1 + shares) / 4)
     return math.log2(closeness * interest) - age / half_life
 
@@ -187,5 +224,6 @@ def front_page(
     centre: Point | None = None,
     shares: Mapping[str, int] | None = None,
     half_life: timedelta = HALF_LIFE,
+    area: Area | None = None,
 ) -> list[Headline]:
-    return ranked(group(articles, centre), now, shares, half_life)
+    return ranked(group(articles, centre, area), now, shares, half_life)

@@ -13,7 +13,7 @@ from newsfinder.web.site import store
 
 routes = Blueprint("announcements", __name__, url_prefix="/-/edit/announcements")
 
-_FILTERS = ("q", "exclude", "tag", "station", "place", "radius", "local_only")
+_FILTERS = ("q", "exclude", "tag", "station", "about", "place", "radius", "local_only")
 
 
 @routes.get("")
@@ -29,7 +29,10 @@ def add() -> Response:
     filters = {name: text(name) for name in _FILTERS}
     if text("picked_name"):
         filters |= {"place": "", "lat": text("picked_lat"), "lon": text("picked_lon")}
-    added = announce.add(store(), text("name"), text("target"), filters, clock.now(), per_hour=int(per_hour))
+    name, hour = text("name"), text("digest") or None
+    added = announce.add(store(), name, text("target"), filters, clock.now(), per_hour=int(per_hour), digest_at=hour)
+    if added.digest:
+        return done(f"Added {added.name}. The daemon posts its digest {added.pace}.")
     return done(f"Added {added.name}. The daemon posts the stories that are accepted from now on.")
 
 
