@@ -15,6 +15,7 @@ from zoneinfo import ZoneInfo
 
 from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.extract.article import _lead
+from newsfinder.extract.headline import without_site_name
 from newsfinder.extract.kinds import kind_of_story
 from newsfinder.extract.language import language_of
 from newsfinder.extract.syndication import is_syndicated
@@ -35,7 +36,7 @@ from newsfinder.stations.identity import outlet_key
 from newsfinder.stations.select import KeyFinder, station_for
 from newsfinder.stations.station_file import fill_zone
 from newsfinder.store import Store, addresses, imports, locations, publishers, stories, story_rows, tags
-from newsfinder.urls import origin_of, site_key
+from newsfinder.urls import host_key, origin_of, site_key
 
 _AT_ONCE = 100  # stories in one transaction, so that no other writer waits long
 _USER = "import"
@@ -113,6 +114,9 @@ class Importer:
     def _story(self, line: StoryLine) -> _Story:
         station = self._station(line)
         article = line.article(ZoneInfo(station.timezone) if station and station.timezone else UTC)
+        if article.title and not line.exported:
+            names = [host_key(article.url), *([station.name] if station else [])]
+            article.title = without_site_name(article.title, names)
         digest = blake2b(json.dumps(line.values, sort_keys=True).encode(), digest_size=7).digest()
         return _Story(
             article, station, frozenset(line.values), frozenset(line.keys), line.exported, int.from_bytes(digest)
