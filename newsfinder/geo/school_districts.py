@@ -46,9 +46,7 @@ def districts_in(text: str, home: Place) -> Iterator[District]:
     """The listed districts that the text names, of those near the station."""
     read_to = 0
     for words in _LAST_WORDS.finditer(text):
-        if words.start() >= read_to and (
-            named := _NAMED.search(text, max(read_to, words.start() - 70), words.end() + 11)
-        ):
+        if named := _NAMED.search(text, max(read_to, words.start() - 70), words.end() + 11):
             read_to = named.end()
             if district := _listed(named, home):
                 yield district
@@ -57,7 +55,7 @@ def districts_in(text: str, home: Place) -> Iterator[District]:
 def _listed(named: re.Match[str], home: Place) -> District | None:
     """The name may follow other capitalised words, and may end in one like "Central" or "Union"."""
     words = named[0].split(" ")
-    most = len(named[1].split())
+    most = 2 if named[1] == "The " else len(named[1].split())  # "The Union School District"
     for first in range(most):
         if first and not _opens_a_phrase(words[first - 1]):
             break
