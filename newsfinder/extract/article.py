@@ -74,11 +74,10 @@ def read_article(
         text, partial = declared, ends_cut(declared)
     url, elsewhere = _addresses(page)
     listed_under = link.categories if link else []
-    description = metadata.tag("og:description", "description", "twitter:description") or metadata.text("description")
     return Article(
         url=url,
         title=title or None,
-        summary=None if page.is_protected else description or _lead(text),
+        summary=None if page.is_protected else metadata.description or _lead(text),
         text=text or None,
         authors=find_authors(page.bylines, site_names),
         image=find_image(page),
@@ -164,15 +163,14 @@ def _entry_text(content: str, url: str) -> tuple[str, list[str], int]:
         layout = Page(content, url).layout
     except ValueError:  # past a limit; the entry is still good as a headline
         return "", [], 0
-    body = fragment_body(layout)
+    body = fragment_body(layout, url)
     last = layout.lines[body[-1].index :] if body else layout.lines
     return _FEED_FOOTER.sub("", as_text(body)), [line.text[-200:] for line in last[:3]], len(body)
 
 
 def _declared_text(page: Page) -> str:
     """JSON-LD's copy of the story. It is less clean than the page's, but all there is where a script draws that."""
-    bodies = (body for body in page.metadata.values("articleBody") if isinstance(body, str))
-    return _entry_text(next(bodies, ""), page.url)[0]
+    return _entry_text(page.metadata.article_body, page.url)[0] if page.metadata.article_body else ""
 
 
 def _addresses(page: Page) -> tuple[str, str]:

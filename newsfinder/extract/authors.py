@@ -6,7 +6,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from newsfinder.extract.container import ends_sentence
+from newsfinder.extract.blocks import ends_sentence
 from newsfinder.extract.document import Document
 from newsfinder.extract.headline import is_site_name
 from newsfinder.extract.layout import Line

@@ -1,63 +1,54 @@
-"""The story's text: the lines of its container, less those that are not the story."""
+"""The story's text: its blocks of prose and the short lines among them, less the boilerplate."""
 
 import re
-from itertools import accumulate, islice, pairwise
+from itertools import pairwise
 
-from newsfinder.extract.boilerplate import announces_more, follows_story, is_boilerplate, is_paywall_notice, is_sign_off
-from newsfinder.extract.container import PARAGRAPHS, Container, ends_sentence, find_container, prose_of
+from newsfinder.extract.blocks import (
+    HARMLESS,
+    PARAGRAPHS,
+    Block,
+    Known,
+    Marks,
+    ends_sentence,
+    find_blocks,
+    lineages,
+    prose_of,
+)
+from newsfinder.extract.boilerplate import announces_more, is_boilerplate, is_paywall_notice, is_sign_off
+from newsfinder.extract.container import COMMENTS_START, Container, Pointers
 from newsfinder.extract.layout import HEADINGS, Box, Layout, Line
+from newsfinder.extract.live_blog import find_updates
 from newsfinder.extract.paywall import is_scrambled
-from newsfinder.extract.roles import Role
 
 _BYLINE = re.compile(r"(?:[Bb]y|BY|Written by|Por):? [A-Z].{0,80}(?<![a-z]{3}\.)$")
 _DATE_LINE = re.compile(r"(?:\w+,? )?\w+\.? \d\d?, \d{4}\b.{0,20}$|\d\d?/\d\d?/\d\d.{0,20}$")
-_FIELDS = "input[type=email], input[type=tel], input[name*=mail i]"
-_PROMPT_CHARS = 400
-_STORY_CHARS = 500
-_FOLDED = re.compile(r"read[-_]?more", re.IGNORECASE)
 _LINK_LABEL = re.compile(r"[^.:]{2,40}: |Read [Mm]ore ")
 
 
-def find_body(layout: Layout, headline: Line | None) -> list[Line]:
-    """The lines of the story, in order."""
-    weights = [prose_of(line) if line is not headline else 0 for line in layout.lines]
-    if headline and (end := _story_end(layout, headline)):
-        # Comments, or the next story, can outweigh this one. Their heading may also be a button's above the text.
-        lines = _body(layout, headline, weights[:end] + [0] * (len(weights) - end), end)
-        if len(lines) >= 3 and _prose(lines, weights) > _STORY_CHARS:
-            return lines
-    return _body(layout, headline, weights, len(weights))
+def find_body(layout: Layout, url: str, pointers: Pointers, *, is_live: bool = False) -> list[Line]:
+    """The lines of the story, in order. `is_live` says that the page declares a live blog."""
+    marks, headline = Marks(layout, url), pointers.headline
+    container = Container(layout, marks, pointers)
+    blocks = container.story()
+    updates = find_updates(layout, marks, headline, declared=is_live) if headline else []
+    if headline and updates:
+        own = [headline.box, *updates, *(block.holder for block in blocks)]
+        lines = _unmarked(layout.lines[headline.index + 1 : updates[-1].end], marks, own)
+    else:
+        lines = _with_short_lines(layout, marks, blocks, container.ends) if blocks else []
+    if headline and blocks and blocks[0].lines[-1].index > headline.index:
+        end = container.ends.get(COMMENTS_START, 0)
+        end = end if end > blocks[0].lines[0].index and not updates else len(layout.lines)
+        lines = [line for line in lines if headline.index < line.index < end]
+    return _trimmed(_cleaned([line for line in lines if line.text != pointers.title]))
 
 
-def _story_end(layout: Layout, headline: Line) -> int | None:
-    """The first heading below the headline that opens something else."""
-    own = next((box for box in headline.box.lineage() if box.tag == "article"), None)
-    for line in layout.lines[headline.index + 1 :]:
-        if line.box.tag in HEADINGS:
-            opens_next = own and line.index >= own.end and line.box.tag == "h1"
-            if opens_next or follows_story(line.text):
-                return line.index
-    return None
-
-
-def _body(layout: Layout, headline: Line | None, weights: list[float], end: int) -> list[Line]:
-    container = find_container(layout, weights, headline)
-    if container is None:
-        return []
-    lines = [line for line in _own_lines(layout, container, weights) if line.index < end]
-    lines = _without_loose_text(lines, container.box, weights)
-    if headline:
-        after = [line for line in lines if line.index > headline.index]
-        lines = after if 2 * _prose(after, weights) > _prose(lines, weights) else lines
-        lines = [line for line in lines if line.text != headline.text]
-    return _trimmed(_cleaned(lines, weights))
-
-
-def fragment_body(layout: Layout) -> list[Line]:
+def fragment_body(layout: Layout, url: str) -> list[Line]:
     """The same for markup that holds only the story, as in a feed."""
-    weights = [prose_of(line) for line in layout.lines]
-    whole = Container(layout.boxes[-1], 0, len(layout.lines))
-    return _trimmed(_cleaned(_own_lines(layout, whole, weights), weights))
+    marks = Marks(layout, url)
+    blocks = find_blocks(layout.lines, marks)
+    most = [block.holder for block in blocks if 2 * block.prose > sum(other.prose for other in blocks[:100])]
+    return _trimmed(_cleaned(_unmarked(layout.lines, marks, [layout.boxes[-1], *most])))
 
 
 def as_text(lines: list[Line]) -> str:
@@ -69,70 +60,47 @@ def as_text(lines: list[Line]) -> str:
     return "".join(parts)
 
 
-def _prose(lines: list[Line], weights: list[float]) -> float:
-    return sum(weights[line.index] for line in lines)
+def _unmarked(lines: list[Line], marks: Marks, own: list[Box]) -> list[Line]:
+    """Those of the lines that are in no caption, teaser or the like, short of the story's `own` boxes."""
+    around = lineages(own)
+    return [line for line in lines if marks.up_to(line.box, around) <= HARMLESS]
 
 
-def _own_lines(layout: Layout, container: Container, weights: list[float]) -> list[Line]:
-    """The container's lines, less those of the boxes in it that have another role and do not hold most of it."""
-    before = [0.0, *accumulate(weights)]
-    total = before[container.end] - before[container.start]
-    kept: set[Box | None] = {container.box}
-    for box in reversed(layout.boxes):
-        if box.parent in kept:
-            held = before[min(box.end, container.end)] - before[max(box.start, container.start)]
-            is_story = held > total * (0.99 if box.role is Role.COMMENTS else 0.5)
-            if is_story or not (_has_other_role(layout, box) or _is_inset(layout, box)):
-                kept.add(box)
-    return [line for line in layout.lines[container.start : container.end] if line.box in kept]
+def _with_short_lines(layout: Layout, marks: Marks, blocks: list[Block], ends: dict[str, int]) -> list[Line]:
+    """The blocks' lines, and the subheadings, items and table cells that stand with them."""
+    prose, core = {line.index for block in blocks for line in block.lines}, blocks[0]
+    first, last = min(prose), max(prose)
+    boxes = [layout.lines[index].box for index in prose]
+    own = lineages(boxes)
+    end = min([max(last + 1, core.holder.end), *(index for index in ends.values() if index > last)])
+    region = layout.lines[min(first, core.holder.start) : end]
+    # A box that holds only other prose takes its short lines with it.
+    outermost = {line.index: _child_of(own, line.box) for line in region}
+    others = {outermost[line.index] for line in region if line.index not in prose and prose_of(line)}
+    in_paragraphs = core.lines[0].box.tag == "p"
+    kept = []
+    for line in _unmarked(region, marks, boxes):
+        is_loose = in_paragraphs and line.box.tag in ("div", "span", "section", "center") and line.box not in own
+        if line.index in prose or not (outermost[line.index] in others or is_loose):
+            kept.append(line)
+    return kept
 
 
-def _has_other_role(layout: Layout, box: Box) -> bool:
-    if box.role < Role.DETAIL:
-        return False
-    if box.role is Role.DETAIL:  # a quoted post is part of the story, though its wrapper may be named for a video
-        return box.node.css_first("blockquote.twitter-tweet") is None
-    # "Read more" names links to other stories, but also the rest of this one, folded behind a button.
-    lines = layout.lines[box.start : box.end] if _FOLDED.search(box.names) else []
-    return len(lines) < 2 or any(line.linked > 0.5 for line in lines) or not ends_sentence(lines[-1].text)
+def _child_of(own: Known, box: Box) -> Box:
+    while box not in own and box.parent and box.parent not in own:
+        box = box.parent
+    return box
 
 
-def _is_inset(layout: Layout, box: Box) -> bool:
-    """A picture with its caption, a card that leads to another story, or a prompt with a field to fill in."""
-    if box.tag == "figure":
-        return box.node.css_first("table, blockquote") is None
-    if box.tag not in ("div", "article", "section", "li") or not 2 <= box.end - box.start <= 5:
-        return False
-    lines = layout.lines[box.start : box.end]
-    if any(line.linked > 0.9 and line.box.tag in HEADINGS for line in lines):
-        return True
-    return sum(len(line.text) for line in lines) < _PROMPT_CHARS and box.node.css_first(_FIELDS) is not None
-
-
-def _without_loose_text(lines: list[Line], container: Box, weights: list[float]) -> list[Line]:
-    """Where the story is written in <p> elements, the short text of a <div> among them is a caption or a widget."""
-
-    def is_loose(line: Line) -> bool:
-        box = line.box
-        if box.tag not in ("div", "span", "section", "center") or box is container or box.role is Role.BODY:
-            return False
-        quoted = any(outer.tag == "blockquote" for outer in islice(box.lineage(), 4))
-        return len(line.text) < 250 and not quoted and "head" not in box.names
-
-    kept = [line for line in lines if not is_loose(line)]
-    in_paragraphs = sum(line.box.tag == "p" for line in lines) >= 3
-    return kept if in_paragraphs and _prose(kept, weights) > 0.8 * _prose(lines, weights) else lines
-
-
-def _cleaned(lines: list[Line], weights: list[float]) -> list[Line]:
+def _cleaned(lines: list[Line]) -> list[Line]:
     kept: list[Line] = []
     seen = set()
     links = 0  # since the last line that was kept
     in_list = False  # of other stories
-    total = rest = _prose(lines, weights)
+    total = rest = sum(len(line.text) for line in lines)
     for line in lines:
         text = line.text
-        rest -= weights[line.index]
+        rest -= len(text)
         in_list = in_list and line.box.tag == "li"
         if is_boilerplate(text):
             in_list = announces_more(text)

@@ -25,65 +25,50 @@ _PAYWALL_NOTICE = _pattern(r"""
     (?:solo|sólo|exclusivo) para suscriptores
     para (?:seguir|continuar) leyendo
 """)
-_ANYWHERE = _pattern(r"""
-    all rights reserved
-    may not be (?:published|reproduced|republished)
+# The publisher speaks to the reader. A report may use the same words, so each alternative needs that voice too.
+_APPEAL = _pattern(r"""
     (?:we|this (?:web)?site) uses? cookies
-    (?:enable|requires|turn on|disabled?) javascript
-    javascript (?:is|must be) (?:disabled|required|enabled)
+    (?:^|please |must |to )(?:enable|turn on) javascript|javascript (?:is|must be) (?:disabled|required|enabled)
     your browser (?:does not|doesn.t)
-    (?:to|in|into) your (?:email )?inbox
-    consider (?:subscribing|donating|becoming an? (?:\w+ )?(?:member|subscriber)|supporting (?:us|our|local))
-    [.!?] (?:please )?(?:subscribe|become a subscriber) (?:now|today|here)\b
-    [.!?] (?:sign up|subscribe)\b.{0,50}newsletter
-    (?:by|from|on|of|to) (?:readers|listeners|viewers|members|donors) like you
-    your (?:privacy|cookie|consent) (?:preferences|settings|choices)
-    (?:need|asks? for|requires?) your (?:consent|permission) (?:to|before)
-    ^download (?:our|the) free .{0,30}\bapp\b
-    (?:sign(?:ing)? up|subscribe) (?:here |now |today )?(?:for|to) (?:our|my)\b
-    follow (?:us|him|her|them|me|@\w+) (?:on|at) (?:twitter|facebook|instagram|x\b|@|bluesky)
-    (?:like|find|join) us on (?:facebook|twitter)
-    can be (?:reached|contacted) (?:at|by|via|on) .{0,40}(?:@|\d{3})
-    (?:we|may) (?:may )?(?:earn|receive) (?:a |an )?(?:small |affiliate )?commission
-    protected by recaptcha
-    appeared first on
+    (?:news|stories|headlines|updates|newsletter|delivered|straight|sent)\b.{0,40} (?:to|in|into) your (?:email )?inbox
+    (?:^|please |, )consider (?:subscribing|becoming an? (?:\w+ )?(?:member|subscriber)|supporting (?:us|our))
+    (?:^|[.!?] )(?:please )?(?:subscribe|become a subscriber)(?:[!.]|$| (?:now|today|here)\b)
+    (?:^|[.!?] )(?:please )?(?:sign up|subscribe)\b.{0,80}(?:newsletter|unlimited|headlines|breaking news|podcast)
+    (?:readers|listeners|viewers|members|donors) like you\b
+    your (?:privacy|cookie|consent) (?:preferences|settings|choices)|(?:need|ask for) your (?:consent|permission)
+    (?:sign(?:ing)? up|subscribe) (?:here |now |today )?(?:for|to) our\b|download our .{0,30}\bapp\b
+    (?:follow|like|find) us on (?:twitter|facebook|instagram|x\b|bluesky)
+    we (?:may )?(?:earn|receive) (?:a |an )?(?:small |affiliate )?commission
     our (?:terms of (?:use|service)|privacy (?:policy|notice))
-    download (?:our|the) .{0,30}\bapp\b.{0,60}(?:news|alerts|updates)
+    all rights reserved(?:\W*$|\. )|^the post .* appeared first on|protected by recaptcha
 """)
 # Every alternative above holds one of these; looking for them first spares most lines the slow search.
 _PAYWALL_WORDS = "subscri,member,reading,log in,login,sign in,regist,limit,free ,unlock,suscri,leyendo".split(",")
-_ANYWHERE_WORDS = (
-    "reserved,may not be,cookies,javascript,browser,inbox,sign up,signing up,subscri,follow ,us on,can be,commission"
-    ",captcha,consider ,first on,terms of,privacy,download,like you,your co,your permi"
-).split(",")
+_APPEAL_WORDS = "reserved,cookies,javascript,our ,sign up,subscri,us on,commission,captcha,first on,like you".split(",")
 _OPENING = _pattern(r"""
     (?:related|read|see|watch|also|more|recommended|previous(?:ly)?|earlier|trending|must.read|don.t miss|icymi|listen)
         (?: (?:more|also|next|read|see|this|stor(?:y|ies)|articles?|coverage|content|links?|news|video
-        |headlines|reading|roundups?|on this))? ?(?:[:|>»–—]|- )
+        |headlines|reading|on this))? ?(?:[:|>»–—]|- )
     (?:le[ea] también|te puede interesar|leia (?:também|mais)|à? ?lire aussi|lesen sie auch|leggi anche) ?:
-    (?:success|error|whoops)! (?:you.re on the list|there was an error)
-    \{\{.*\}\}$
-    (?:click|tap) here\b
-    (?:please )?(?:subscribe|sign up|donate)(?:[!.]|$| (?:now|today|here)\b)
-    (?:please )?(?:subscribe|sign up) (?:for|to|and)\b.{0,80}
-        (?:news|alerts|e-?mail|updates|channel|access|podcast|stories|\bmore\b|\$|free|app\b)
-    (?:add|make|set) .{0,40}(?:preferred|trusted) (?:news )?source
-    (?:stay|keep) (?:informed|up.to.date|connected)\b.{0,80}(?:newsletter|sign up|subscri|\bapp\b)
-    (?:want|like) (?:to (?:see|read|get) )?more\b.{0,80}\? .{0,60}(?:sign up|subscri|follow|newsletter)
-    (?:already|not|become) an? (?:\w+ )?(?:subscriber|member)\b
-    (?:support|help support|please support) (?:local|our|independent|quality|nonprofit)\b
-    (?:thank you|thanks) for (?:reading|subscribing|signing up|supporting)
-    (?:get|receive) (?:the |our |all the )?(?:latest|top|breaking|daily|unlimited)\b
-    follow .{0,50} on (?:twitter|facebook|instagram|x\b|bluesky)
-    (?:contact|email|e-mail|reach|write to) .{0,60}\w@\w
-    (?:have|got) a (?:news |story )?(?:tip|story)\b
-    (?:copyright|©|\(c\)) ?(?:©|\(c\))? ?(?:\d{4}|by\b)
-    ©
-    (?:photo|image|picture|video|photograph|illustration)s?(?: credit| source| courtesy)?(?::| by\b| courtesy\b)
+    (?:click|tap) here\b|(?:sign up|donate)(?:[!.]|$| (?:now|today|here)\W*$)
+    (?:already|not) an? (?:\w+ )?(?:subscriber|member)\?|(?:have|got) a (?:news |story )?(?:tip|story)\b[^.]*\?
+    (?:help |please )?support (?:\w+ ){1,3}(?:journalism|news|reporting)\b
+    (?:thank you|thanks) for (?:reading|subscribing|signing up)(?:[.!]|$)
+    (?:get|receive) (?:the |our |all the )?(?:latest|top|breaking|daily|unlimited)\b.{0,40}(?:news|stories|access)
+    follow .{0,50} on (?:twitter|instagram|x\b|bluesky).{0,12}@
+    copyright ?(?:©|\(c\))? ?\d{4}|©|\(c\) ?\d{4}
+    (?:photo|image|picture|video|photograph|illustration)s?(?: credit| source| courtesy)?(?::| courtesy\b)
     (?:tags|tagged|topics|filed under|posted in|categories|keywords|share(?: this)?)(?: \w+)?:
-    (?:first |last |originally )?(?:published|posted|updated|modified)(?: on| at)?:? (?!in |by ).{0,20}\d.{0,40}$
-    \[/?(?:caption|embed|gallery|vc_|et_pb_)
+    \[/?(?:caption|embed|gallery|vc_|et_pb_)|\{\{.*\}\}$
 """)
+# A date or a credit by itself. A sentence may open with the same word.
+_STAMP = _pattern(r"""
+    (?:first |last |originally )?(?:published|posted|updated|modified)(?: on| at)?:? (?:\w+day,? )?(?:[a-z]{3,9}\.? )?\d
+        (?:[\W\d]|[ap]\.?m\b|\b[a-z]{1,4}\b|\w+day|\w+(?= \d)|(?<=\d)(?:st|nd|rd|th)|(?:hour|minute)s?){1,50}+$
+    (?:photo|image|picture|video|photograph|illustration)s? by(?: \S+){1,6}$
+""")
+# Someone is quoted or cited.
+_REPORTED = re.compile(r"^[“\"‘]|\b(?:said|says|told|wrote|according to|dijo)\b")
 _LABEL = _pattern(r"""
     advertis(?:e?ment|ing)|ad|ads by \w+|sponsored(?: content| links)?|publicidad|anzeige|werbung|publicité
     (?:advertisement\W+)?(?:story|article|content|text) continue[sd]?\b.{0,40}
@@ -104,18 +89,19 @@ _MORE_STORIES = _pattern(r"""
 """)
 # How to reach the writer, and other notes that are boilerplate only at the end of a story.
 _SIGN_OFF = _pattern(r"""
-    \w@\w+\.\w
-    (?:on|at) (?:twitter|x|instagram|bluesky)\b.{0,12}@\w
-    ^(?:twitter: ?)?@\w+$
-    ^(?:follow|subscribe|check out|disclaimer|disclosure)\b
-    \b(?:sign up|subscribe)\b.{0,60}(?:newsletter|here|today|now)
-    comment(?:ing|s)? (?:policy|guidelines|section|below)
-    \bcontributed (?:to this (?:\w+ )?(?:report|story|article)|reporting\b)
-    ^\(?(?:additional )?reporting by\b
+    \w@\w+\.\w|(?:on|at) (?:twitter|x|instagram|bluesky)\b.{0,12}@\w|^(?:twitter: ?)?@\w+$
+    ^(?:subscribe|disclaimer|disclosure)\b|^follow .{0,50} on (?:twitter|facebook|instagram|x\b|bluesky)
+    \b(?:sign up|subscribe)\b.{0,60}(?:newsletter|here)
+    \bcontributed (?:to this (?:\w+ )?(?:report|story|article)|reporting\b)|^\(?(?:additional )?reporting by\b
     ^(?:\S+ ){2,3}is an? (?:\S+ ){0,4}(?:reporter|writer|editor|columnist|correspondent|journalist) (?:for|at|with|who)
     ^(?:\S+ ){2,3}(?:covers|writes about|reports on) .{3,80} for\b
-    (?:see|read|find) more of (?:his|her|their) (?:work|stories)
+    \b(?:reporter|writer|editor) .{0,40}can be (?:reached|contacted)
 """)
+# An address or a number that the story gives its readers to use.
+_FOR_READERS = re.compile(
+    r"information|details|regist|tickets|questions|rsvp|volunteer|anyone|more info|donat|appl(?:y|ica)|resident|police"
+    r"|sheriff|(?:^|[.,] )(?:the|to|for|those|comments) (?!(?:writer|author|reporter|reach|contact)\b)"
+)
 # The credit that ends a picture's caption.
 _CREDIT = re.compile(
     r"[(\[](?:(?:\w+ )?photos?(?: by| courtesy|[:/])|(?:image )?(?:credit|courtesy)\b|ap photo|[^()]{0,80}getty images)"
@@ -124,7 +110,8 @@ _CREDIT = re.compile(
 )
 # The heading over what comes after a story.
 _AFTERWARDS = _pattern(r"""
-    (?:\d+|one|no|reader) (?:comments?|responses?|replies|thoughts?)(?: (?:to|on) .*)?|comments(?: \(\d+)?
+    (?!no comment$)(?:\d+|one|no|reader) (?:comments?|responses?|replies|thoughts?)(?: (?:to|on) .*)?
+    comments(?: \(\d+)?
     (?:leave|post|add) a (?:comment|reply)|join the (?:conversation|discussion)|about the (?:author|writer)s?
 """)
 _PUNCTUATION = " .:!-–—…*[]()>»•"
@@ -146,23 +133,25 @@ def follows_story(heading: str) -> bool:
 
 
 def is_sign_off(text: str) -> bool:
-    text = text.lower()
-    for_readers = re.search("information|details|register|tickets|questions|rsvp|volunteer|anyone|more info", text)
-    return len(text) < 300 and not for_readers and bool(_SIGN_OFF.search(text))
+    if len(text) >= 300 or _REPORTED.search(text := text.lower()) or not (found := _SIGN_OFF.search(text)):
+        return False
+    return "@" not in found[0] or not _FOR_READERS.search(text)
 
 
 def is_boilerplate(text: str) -> bool:
-    if len(text) > _LONGEST or text[0] in '“"‘':  # someone is quoted
+    """In doubt it is not: losing a sentence of news is worse than keeping a line of boilerplate."""
+    if len(text) > _LONGEST:
         return False
     text = text.lower()
     bare = text.strip(_PUNCTUATION)
-    if len(text) < 70 and (not bare.strip("_") or _LABEL.fullmatch(bare) or announces_more(text)):
+    if len(text) < 70 and (not bare.strip("_") or _LABEL.fullmatch(bare) or _STAMP.match(bare) or announces_more(text)):
         return True
     if (text[-1] in ")]" or "photo" in text) and _CREDIT.search(text):
         return True
-    if _OPENING.match(text.lstrip(" *(>»•—–-")) or is_paywall_notice(text):
+    if _OPENING.match(text.lstrip(" *(>»•—–-")):
         return True
-    return _mentions(text, _ANYWHERE_WORDS) and bool(_ANYWHERE.search(text))
+    is_appeal = is_paywall_notice(text) or (_mentions(text, _APPEAL_WORDS) and _APPEAL.search(text))
+    return bool(is_appeal) and not _REPORTED.search(text)
 
 
 def _mentions(text: str, words: list[str]) -> bool:

@@ -1,136 +1,182 @@
-"""Where on a page the story stands: the box with the most prose, and the boxes that continue it."""
+"""Which blocks of prose are the story: the one that the headline and the summary point to, and those that go with it.
+
+Both choices add up signs by the fitted weights.
+"""
 
 import re
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
+from math import log, log1p
 
+from newsfinder.extract.blocks import HARMLESS, Block, Marks, ends_sentence, find_blocks, lineages
+from newsfinder.extract.boilerplate import announces_more, follows_story
 from newsfinder.extract.layout import HEADINGS, Box, Layout, Line
 from newsfinder.extract.roles import Role
+from newsfinder.extract.weights import Signs, score
 
-PARAGRAPHS = HEADINGS | {"p", "li", "ul", "ol", "dl", "dd", "dt", "blockquote", "pre", "span"}
-# How much prose counts inside a box of each role. Never nothing: sites give any name to the box around the story.
-_WORTH = {Role.PLAIN: 1.0, Role.BODY: 1.0, Role.DETAIL: 0.3, Role.BOILERPLATE: 0.2, Role.COMMENTS: 0.02}
-_SENTENCE_END = re.compile(r"[.!?…。！？:][\"”’')\]]*$")
+_KEYWORD = re.compile(r"\w{5,}")
 _LEAD = re.compile(r"\b(?:lead|lede|intro)\b")
-_LEVELS = 5  # how many ever larger boxes around the best one are searched for more of the story
+_TEXT_TAGS = ("p", "li", "td", "th", "dd", "pre")
+COMMENTS_START = "after the heading of the comments"
+_CANDIDATES = 8
 
 
 @dataclass(frozen=True, slots=True)
+class Pointers:
+    """What is known of the story before its text is found."""
+
+    headline: Line | None
+    title: str
+    summary: str  # the page's description, or the feed's
+    declared: str  # JSON-LD's copy of the text
+
+
 class Container:
-    """The story is within these lines of this box."""
+    def __init__(self, layout: Layout, marks: Marks, pointers: Pointers) -> None:
+        self._lines, self._marks, self._pointers = layout.lines, marks, pointers
+        headline = pointers.headline
+        self._start = headline.index if headline else -1
+        self._around_headline = lineages([headline.box if headline else layout.boxes[-1]])
+        self._own_article = next((box for box in self._around_headline if box.tag == "article"), None)
+        self.blocks = find_blocks([line for line in layout.lines if line.text != pointers.title], marks)
+        self._from_headline = dict(self._around_headline)
+        self._free = [block for block in self.blocks if self._may_be_story(block)]
+        self._links_before = [0, *accumulate([line.linked > 0.6 for line in layout.lines])]
+        self.ends = self._find_ends(headline) if headline else {}
 
-    box: Box
-    start: int
-    end: int
+    def story(self) -> list[Block]:
+        """The core comes first."""
+        if not self.blocks:
+            return []
+        core = max(self.cores(), key=lambda found: score("core", found[1]))[0]
+        return [core, *(block for block, signs in self.others(core) if score("join", signs) > 0)]
+
+    def cores(self) -> Iterator[tuple[Block, Signs]]:
+        """The longest blocks and the first ones under the headline, each with the signs that it is the main one."""
+        first = [block for block in self._free if block.lines[0].index > self._start][:3]
+        longest = sorted(self.blocks, key=lambda block: -block.prose)[:_CANDIDATES]
+        keywords = set(_KEYWORD.findall(f"{self._pointers.title} {self._pointers.summary}".lower()))
+        for block in dict.fromkeys(longest + first):
+            start, text = block.lines[0].index, _opening(block, 6)
+            signs = {
+                "prose, up to a brief's": log(min(block.prose, 600) / 100),
+                "words of the headline and summary": sum(map(text.__contains__, keywords)) / (len(keywords) + 1),
+                "links since the headline": self._links_between(self._start + 1, start) if self._start >= 0 else 0,
+                "above the headline": block.lines[-1].index < self._start,
+                "in the headline's article": bool(self._own_article and _holds(self._own_article, start)),
+            }
+            yield block, signs | self._signs(block, self._marks_of(block), self._start)
+
+    def others(self, core: Block) -> Iterator[tuple[Block, Signs]]:
+        """Each other block near the core, with the signs that it belongs to the same story."""
+        first, last = core.lines[0].index, core.lines[-1].index
+        around = lineages([core.holder])
+        from_core = dict(around)
+        sizes = sorted({box.end - box.start for box in around})  # a mere wrapper is no further away
+        whole = next(box for box in around if box in self._around_headline)
+        named = next((box for box in core.lines[0].box.lineage() if box.role is Role.BODY), None)
+        keywords = set(_KEYWORD.findall(f"{self._pointers.title.lower()} {_opening(core, 20)}"))
+        for block in self.blocks:
+            line, start, end = block.lines[0], block.lines[0].index, block.lines[-1].index
+            common = next(box for box in block.holder.lineage() if box in around)
+            level = sizes.index(common.end - common.start)
+            if block is core or end < self._start < first or (level > 2 and not _holds(whole, start)):
+                continue
+            low, high = (last + 1, start) if start > last else (min(end + 1, first), first)
+            marks, tag = self._marks.up_to(line.box, from_core), line.box.tag
+            is_plain, same_tag = marks <= HARMLESS, tag == core.lines[0].box.tag
+            is_text = tag in _TEXT_TAGS if not same_tag else block.holder is core.holder
+            is_among = any(first < other.index < last for other in block.lines)
+            words = _KEYWORD.findall(_opening(block, 3))
+            signs = {
+                "prior": 1,
+                "words of the core": sum(map(keywords.__contains__, words)) / (len(words) + 5),
+                "within its box": not level,
+                "levels apart": log1p(level),
+                "outside the headline's box": not _holds(whole, start),
+                "outside the box named as the body": bool(named and "body" not in marks and not _holds(named, start)),
+                "not named as its paragraphs are": named is core.lines[0].box and "body" not in marks,
+                "same style": _style(block) == _style(core) and any(_style(core)[1:]),
+                "text among its paragraphs": is_among and is_plain and (is_text or "quotation" in marks),
+                "paragraphs that adjoin it": is_plain and same_tag and high - low < 5 and len(block.lines) > 1,
+                "before it": end < first,
+                "one paragraph after its box": start >= core.holder.end and len(block.lines) == 1,
+                "a list before it": end < first and tag == "li",
+                "named as the lead": end < first and bool(_LEAD.search(line.box.names)),
+                "a <div> beside other markup": tag == "div" and not same_tag,
+                "links between": self._links_between(low, high),
+                "under a heading for other stories": any(
+                    above.box.tag in HEADINGS and announces_more(above.text)
+                    for above in self._lines[max(start - 2, 0) : start]
+                ),
+            }
+            yield block, signs | self._signs(block, marks, last)
+
+    def _links_between(self, start: int, end: int) -> float:
+        return log1p(max(self._links_before[end] - self._links_before[start], 0))
+
+    def _may_be_story(self, block: Block) -> bool:
+        """Sites give any name to the box around a story, so several paragraphs outweigh a name."""
+        marks = self._marks_of(block) - HARMLESS
+        return not marks or (len(block.lines) > 2 and marks <= {"detail", "boilerplate"})
+
+    def _marks_of(self, block: Block) -> frozenset[str]:
+        return self._marks.up_to(block.lines[0].box, self._from_headline)
+
+    def _signs(self, block: Block, marks: frozenset[str], since: int) -> dict[str, float]:
+        """Those that both choices weigh. An end of the story counts if it comes after the line `since`."""
+        lines, line, opening = block.lines, block.lines[0], self._pointers.summary[:50]
+        return {
+            **dict.fromkeys(marks - {"quotation"}, 1.0),
+            **{name: since < end < line.index for name, end in self.ends.items()},
+            "prose": log(block.prose / 100),
+            "sentences": sum([ends_sentence(line.text) for line in lines[:10]]) / min(len(lines), 10),
+            "in <p>": line.box.tag == "p",
+            "opens as the summary": len(opening) > 30 and any(opening in line.text for line in lines[:2]),
+            "in the declared text": line.text[5:45] in self._pointers.declared,
+        }
+
+    def _find_ends(self, headline: Line) -> dict[str, int]:
+        """Where headings say that the story is over, once some of it has been told."""
+        ends: dict[str, int] = {}
+        below = [block for block in self._free if block.lines[0].index > headline.index]
+        below = [block for block in below if block.lines[0].box.tag != "li"]  # such as the key points
+        # One paragraph may be a standfirst, unless it is all that an <article> holds.
+        told = [block.lines[1].index for block in below if len(block.lines) > 1]
+        if below and self._own_article and _holds(self._own_article, below[0].lines[0].index):
+            told.append(self._own_article.end - 1)
+        own = next((box for box in headline.box.lineage() if told and _holds(box, min(told))), None)
+        for line in self._lines[min(told) + 1 :] if told else ():
+            if own and line.box.tag in HEADINGS:
+                if follows_story(line.text):
+                    ends.setdefault(COMMENTS_START, line.index)
+                elif line.index >= own.end and line.linked < 0.5 and _opens_story(line, headline, own):
+                    ends.setdefault("after another story's headline", line.index)
+        return ends
 
 
-@dataclass(slots=True, eq=False)
-class _Passage:
-    """The prose that stands directly in one box."""
-
-    box: Box
-    first: int
-    last: int
-    longest: Line
-    score: float = 0
-    paragraphs: int = 0  # those that are <p> elements outside all boilerplate
-
-    @property
-    def style(self) -> str:
-        """The same for the passages of one story; empty where there is no class to go by."""
-        classes = [(box.node.attributes.get("class") or "").split()[:2] for box in (self.box, self.longest.box)]
-        return f"{classes[0] or classes[1]} {self.longest.box.tag}" if any(classes) else ""
-
-
-def ends_sentence(text: str) -> bool:
-    return bool(_SENTENCE_END.search(text[-5:]))
-
-
-def prose_of(line: Line) -> float:
-    """How much prose a line holds, in characters."""
-    length = len(line.text) * (1 - line.linked)
-    if length < 25 or line.linked > 0.6 or line.box.tag in HEADINGS:
-        return 0
-    return (length - 15) * (1 if ends_sentence(line.text) else 0.4)
-
-
-def find_container(layout: Layout, weights: list[float], headline: Line | None) -> Container | None:
-    """`weights` is the prose of each line."""
-    spared = set(headline.box.lineage()) if headline else set()
-    passages = _passages(layout, weights, headline, spared)
-    if not passages:
-        return None
-    core = max(passages, key=lambda passage: passage.score)
-    found, style = Container(core.box, core.box.start, core.box.end), core.style
-    # Advertisements and pictures cut many stories into several boxes.
-    for box in _around(core.box, spared)[:_LEVELS]:
-        inside = [other for other in passages if box.start <= other.box.start and other.box.end <= box.end]
-        added = [other for other in inside if other.first < found.start or other.last >= found.end]
-        held = sum(other.score for other in inside) - sum(other.score for other in added)
-        if sum(other.score for other in added) > (0.1 if box.role is Role.BODY else 0.5) * held:
-            found = Container(box, box.start, box.end)
-        elif parts := [other for other in added if _continues(other, found, style, headline)]:
-            spans = [
-                (other.first, other.last + 1) if other.box is box else (other.box.start, other.box.end)
-                for other in parts
-            ]
-            found = Container(
-                box, min(found.start, *(span[0] for span in spans)), max(found.end, *(span[1] for span in spans))
-            )
-    return found
-
-
-def _around(box: Box, spared: set[Box]) -> list[Box]:
-    """The ever larger boxes around this one, up to the one that also holds the headline."""
-    boxes = []
-    while box.parent and box not in spared and box.tag != "article":
-        inner, box = box, box.parent
-        if box.end - box.start > inner.end - inner.start:
-            boxes.append(box)
-    return boxes
-
-
-def _continues(passage: _Passage, found: Container, style: str, headline: Line | None) -> bool:
-    """Is it styled as the story is, or does it hold the story's first paragraphs?"""
-    if style and passage.style == style and (passage.paragraphs or passage.score > 50):
+def _opens_story(heading: Line, headline: Line, own: Box) -> bool:
+    """Is the heading set as the headline is, or does it open an article or a box like the story's own?"""
+    if heading.box.tag == "h1" or (heading.box.tag, heading.box.names) == (headline.box.tag, headline.box.names):
         return True
-    if not headline or not headline.index < passage.first < found.start:
-        return False
-    # One paragraph alone is a standfirst, unless it is called the lead or has a box of its own just above the rest.
-    adjoins = passage.last == found.start - 1 and passage.box.start > headline.index
-    return passage.paragraphs >= (1 if adjoins or _LEAD.search(passage.longest.box.names) else 2)
+    kin = {(box.tag, _first_class(box)) for box in own.lineage() if box.end <= heading.index and box.names}
+    opened = (box for box in heading.box.lineage() if box.start >= max(own.end, heading.index - 3))
+    return any(box.tag == "article" or (box.tag, _first_class(box)) in kin for box in opened)
 
 
-def _passages(layout: Layout, weights: list[float], headline: Line | None, spared: set[Box]) -> list[_Passage]:
-    worth: dict[Box | None, float] = {None: 1.0}
-    holder: dict[Box | None, Box] = {}  # the box in which a box is one paragraph among others
-    bodies = Counter(box.parent for box in layout.boxes if box.role is Role.BODY)
-    named: set[Box | None] = set()
-    for box in reversed(layout.boxes):
-        worth[box] = worth[box.parent] if box in spared else min(worth[box.parent], _WORTH[box.role])
-        if box.role is Role.BODY and worth[box] > _WORTH[Role.COMMENTS]:
-            worth[box] = max(worth[box], 0.6)
-        if box.role is Role.BODY or box.parent in named:
-            named.add(box)
-        is_whole = box.role is Role.BODY and bodies[box.parent] == 1 and box.tag != "p"
-        is_paragraph = (box.tag in PARAGRAPHS or box.end - box.start == 1) and not is_whole
-        holder[box] = holder[box.parent] if is_paragraph and box.parent else box
+def _opening(block: Block, paragraphs: int) -> str:
+    return " ".join([line.text[:500] for line in block.lines[:paragraphs]]).lower()
 
-    passages: dict[Box, _Passage] = {}
-    passed = 0.0  # the prose since the headline: a story starts soon after it
-    for line, weight in zip(layout.lines, weights, strict=True):
-        if not weight:
-            continue
-        box = holder[line.box]
-        passage = passages.get(box) or passages.setdefault(box, _Passage(box, line.index, line.index, line))
-        score = weight * worth[line.box] * (1.5 if line.box in named else 1)
-        if headline and line.index < headline.index:
-            score *= 0.4
-        elif headline:
-            score, passed = score / (1 + passed / 3000), passed + score
-        passage.score += score
-        passage.last = line.index
-        passage.paragraphs += line.box.tag == "p" and worth[line.box] == 1 and weight > 60
-        if weight > weights[passage.longest.index]:
-            passage.longest = line
-    return list(passages.values())
+
+def _holds(box: Box, index: int) -> bool:
+    return box.start <= index < box.end
+
+
+def _first_class(box: Box) -> str:
+    return box.names.lstrip().partition(" ")[0]
+
+
+def _style(block: Block) -> tuple[str, str, str]:
+    box = block.lines[-1].box
+    return box.tag, _first_class(box), _first_class(block.holder)

@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
+from newsfinder.extract.blocks import prose_of
 from newsfinder.extract.body import as_text, find_body
-from newsfinder.extract.container import prose_of
+from newsfinder.extract.container import Pointers
 from newsfinder.extract.headline import Headline, find_headline
 from newsfinder.extract.layout import Box, Layout, Line, lay_out
 from newsfinder.extract.markup import ancestors, breaks_off, parse_html
@@ -20,10 +21,10 @@ _FOOTER_LINES = 12  # the same after the text
 
 
 class Document:
-    """Raises ValueError past the limits on size and nesting."""
+    """Raises ValueError past the limits on size and nesting. A feed's `summary` helps to find the text."""
 
-    def __init__(self, html: bytes | str, url: str) -> None:
-        self.url = url
+    def __init__(self, html: bytes | str, url: str, summary: str | None = None) -> None:
+        self.url, self._summary = url, summary
         self.tree = parse_html(html)
         self._breaks_off = breaks_off(html)
 
@@ -56,7 +57,12 @@ class Document:
 
     @cached_property
     def _body(self) -> list[Line]:
-        return find_body(self.layout, self.headline.line)
+        return find_body(self.layout, self.url, self.pointers, is_live=self.metadata.has_type("liveblogposting"))
+
+    @cached_property
+    def pointers(self) -> Pointers:
+        summary = self._summary or self.metadata.description
+        return Pointers(self.headline.line, self.headline.text, summary, self.metadata.article_body)
 
     @cached_property
     def text(self) -> str:

@@ -2,9 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from urllib.parse import urlsplit
 
+from selectolax.lexbor import LexborNode
+
 from newsfinder.extract.document import Document
+from newsfinder.extract.headline import resembles
+from newsfinder.extract.metadata import types_of
+from newsfinder.extract.paywall import declares_paywall
 from newsfinder.extract.platforms import pattern_for
 from newsfinder.items import STORY_KINDS
 
@@ -16,8 +22,8 @@ _SECTIONS = {
     "classified": r"classifieds?(?:-ads)?|(?:posterboard|display|print|local|want)-ads|ads?",
     "notice": r"legals|(?:legal|public)-?(?:notices?|ads)|notices",
     "eedition": r"e-?editions?|e-?paper|replica",
-    "video": r"videos?|video-(?:gallery|clips?)|watch|clips?",
-    "gallery": r"(?:photo-?|picture-|image-)?galler(?:y|ies)|photos?|pictures|slideshows?",
+    "video": r"videos?|video-(?:gallery|clips?)|watch|clips?|av|player|live-?stream",
+    "gallery": r"(?:photo-?|picture-|image-)?galler(?:y|ies)|photos?|pictures?|slide-?shows?|photo-essays?|in-pictures",
 }
 _SECTION = re.compile("|".join(f"(?P<{kind}>{_SECTIONS[kind]})" for kind in sorted(_SECTIONS, reverse=True)))
 _FILE_NAMES = {kind: pattern_for(kind) for kind in STORY_KINDS}
@@ -29,7 +35,13 @@ _SPONSOR_LABEL = re.compile(
 _OBITUARY_TITLE = re.compile(r"obituary(?::| for )|.{5,50} obituary(?: \(?\d{4}.*)?$", re.IGNORECASE)
 _TO_SELLER = re.compile(r"(?:contact|e-?mail|message) (?:the )?seller|reply to this (?:ad|listing)", re.I)
 _MEDIA = ("video", "gallery")
+_VIDEO_TITLE = re.compile(r"(?:video|watch(?: live)?|replay|livestream) ?[:|]", re.IGNORECASE)
+_GALLERY_TITLE = re.compile(r"(?:photos|(?:photo )?gallery|slideshow|in (?:photos|pictures)) ?[:|]", re.IGNORECASE)
+_PLAYERS = "video, iframe[src*=youtu], iframe[src*=vimeo], iframe[src*=player], iframe[src*=video]"
+_PICTURES = "img:is(figure *, [class*=gallery] *, [class*=slideshow] *)"
+_SLIDE = re.compile(r"caption|gallery|slide(?!r)", re.IGNORECASE)
 _CAPTION_CHARS = 600  # more text than this beside a player or a slideshow is a story
+_BLURB_CHARS = 250  # the same, where the page does not call itself a video
 
 
 def kind_of_url(url: str) -> str:
@@ -66,13 +78,38 @@ def kind_of_page(page: Document, sections: list[str], *, signed: bool) -> str:
         return "sponsored"
     if _is_offer(page, signed):
         return "classified"
-    if len(page.text) < _CAPTION_CHARS:
-        og_type = metadata.tag("og:type").lower()
-        if og_type.startswith("video") or (metadata.has_type("videoobject") and not metadata.stories):
-            return "video"
-        if "gallery" in og_type or metadata.has_type("imagegallery", "mediagallery"):
-            return "gallery"
-    return kind
+    is_written = signed or bool(metadata.stories)
+    return "video" if _is_video(page, is_written) else "gallery" if _is_gallery(page, is_written) else kind
+
+
+def _is_video(page: Document, is_written: bool) -> bool:
+    """Many stories have a player too, so the more a page says that it is written, the less text it may have."""
+    metadata, length = page.metadata, len(page.text)
+    names = [str(thing.get("name")) for thing in metadata.things if "videoobject" in types_of(thing)]
+    is_declared = metadata.tag("og:type").lower().startswith("video") or (bool(names) and not metadata.stories)
+    if is_declared and length < _CAPTION_CHARS:
+        return True
+    if is_declared and not is_written and all(resembles(name, page.headline.text) for name in names[:1]):
+        return True
+    if length >= (_CAPTION_CHARS if _VIDEO_TITLE.match(page.headline.text) else _BLURB_CHARS):
+        return False
+    plays = names or metadata.tag("og:video", "og:video:url", "twitter:player") or _own(page, _PLAYERS)
+    return bool(plays) and not declares_paywall(metadata)
+
+
+def _is_gallery(page: Document, is_written: bool) -> bool:
+    metadata, is_short = page.metadata, len(page.text) < _CAPTION_CHARS
+    if "gallery" in metadata.tag("og:type").lower() or metadata.has_type("imagegallery", "mediagallery"):
+        return is_short or not metadata.stories
+    if is_short:
+        is_named, is_bare = _GALLERY_TITLE.match(page.headline.text), len(page.text) < _BLURB_CHARS or not is_written
+        return bool(is_named or is_bare) and len(_own(page, _PICTURES)) >= (3 if is_named else 8)
+    slides = [line for line in page.body if any(_SLIDE.search(box.names) for box in islice(line.box.lineage(), 3))]
+    return not is_written and len(slides) > max(0.7 * len(page.body), 5)
+
+
+def _own(page: Document, selector: str) -> list[LexborNode]:
+    return [node for node in page.story_element.css(selector)[:30] if page.is_own(node)]
 
 
 def _kind_of_names(names: Iterable[str]) -> str:

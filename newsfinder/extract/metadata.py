@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
@@ -13,7 +14,9 @@ Thing = dict[str, Any]  # a node of JSON-LD
 
 _STORY_TYPE = re.compile(r"(?!job|discussion)\w*(?:article|posting)|report|review")
 _PAGE_TYPE = re.compile(r"\w*page|videoobject|imagegallery|mediagallery")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_STRING = r'("(?:[^"\\]|\\.)*+"?)'
+_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)|<!--(?:[^{{<]*?-->)?|-->", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*+[\]}}])", re.DOTALL)
 _WRAPPING = re.compile(r"(?://|/\*)?\s?(?:<!\[CDATA\[|\]\]>)(?:\s?\*/)?")
 _VALUE_CHARS = 2_000
 
@@ -58,6 +61,14 @@ class Metadata:
     def has_type(self, *names: str) -> bool:
         return any(kind in names for thing in self.things for kind in types_of(thing))
 
+    @cached_property
+    def description(self) -> str:
+        return self.tag("og:description", "description", "twitter:description") or self.text("description")
+
+    @property
+    def article_body(self) -> str:
+        return next((body for body in self.values("articleBody") if isinstance(body, str)), "")
+
     @property
     def site_names(self) -> list[str]:
         sites = (thing.get("name") for thing in self.things if "website" in types_of(thing))
@@ -100,18 +111,9 @@ def _read_block(text: str) -> list[Any]:
     try:
         return _listed(json.loads(text or "[]", strict=False))
     except (ValueError, RecursionError):
-        return _read_loose_block(text)
-
-
-def _read_loose_block(text: str) -> list[Any]:
-    """JSON-LD as templates write it, with comments and trailing commas."""
-    # Importing extruct takes as long as reading fifty pages, and only one page in a hundred needs it.
-    from extruct.jsonld import JsonLdExtractor
-    from lxml import etree
-
-    script = etree.Element("script", type="application/ld+json")
-    script.text = _NOT_XML.sub(" ", text)
-    try:
-        return list(JsonLdExtractor().extract_items(script))
-    except (ValueError, RecursionError, IndexError):
+        pass
+    try:  # as templates write it, with comments and trailing commas
+        text = _TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text))
+        return _listed(json.JSONDecoder(strict=False).raw_decode(text.strip())[0])
+    except (ValueError, RecursionError):
         return []

@@ -31,6 +31,8 @@ FACTS = (
         r"(?:image|ad|pdf|poll|audio|link|html|event|business|page|edition)_[0-9a-f]{8}.*",
         "these assets have addresses in the shape of a story's",
     ),
+    Fact("Methode", "video", rf"{_UUID}_video\.html", "a file name ends in its type"),
+    Fact("Methode", "gallery", rf"{_UUID}_gallery\.html", "the same"),
     Fact("BLOX", "scrambled", "kAm", "subscribers' paragraphs are sent in ROT47, in which <p> reads kAm"),
     Fact("BLOX", "withheld", r"subscribers?[-_]only|encrypted[-_]content", "they are hidden until a reader logs in"),
     Fact("Creative Circle", "eedition", r"[\w-]*\d[\w-]*-edition,\d+", "a whole issue has a story's address"),

@@ -33,7 +33,7 @@ _COMMENTS = _any_word(
 _BOILERPLATE = _any_word(
     r"nav navbar navigation menu submenu breadcrumbs? pagination pager sidebar side_bar rail footer masthead toolbar"
     r" related\w* recommend\w* recirc\w* trending popular most_(?:read|viewed) more_(?:stories|news|from|on|links?)"
-    r" read_(?:more|next|also) also_read see_also up_next next_(?:post|story|article) prev previous teasers? tease"
+    r" read_(?:next|also) also_read see_also up_next next_(?:post|story|article) prev previous teasers? tease"
     r" outbrain taboola zergnet revcontent mgid ads? advert\w* adsense adslot dfp sponsor promos? promotion\w* banner"
     r" share shares sharing sharebar sharedaddy share_(?:this|tools) addthis addtoany social follow print newsletters?"
     r" sign_up subscribe subscription optin mailchimp mc4wp cta call_to_action donate donation membership"

@@ -1,7 +1,9 @@
-"""The default verdict: points for and against a page being one story. More than none in all means that it is."""
+"""The default verdict: signs for and against a page being one story, added up by the fitted weights."""
 
 import re
+from collections.abc import Mapping
 from itertools import islice
+from math import log1p
 from urllib.parse import urlsplit
 
 from newsfinder.extract.dates import date_in_url
@@ -12,50 +14,64 @@ from newsfinder.extract.page import Page
 from newsfinder.extract.page_dates import has_date, shows_date
 from newsfinder.extract.roles import Role
 from newsfinder.extract.text import plain
+from newsfinder.extract.weights import Signs
 from newsfinder.heuristics import page_words as words
 from newsfinder.heuristics.url_rank import names_no_story
 from newsfinder.urls import clean_url, same_domain
 
-_DECISIVE = -9  # more than all the marks of a story, which many templates put on every page
 _NUMBERED = re.compile(r"[=/-]\d{4}|id=\d", re.IGNORECASE)
 _STORY_QUERY = re.compile(r"(?<!page)(?<!paged)(?<!cat)=\d")
 _FRONT_PAGE = re.compile(r"/?(?:(?:index|default|home)(?:\.\w+)?/?)?")
 
 
-def weigh(page: Page, rank: float, listed_as: str | None = None) -> dict[str, float]:
-    """The points that each sign gives. `rank` is that of the page's address."""
+def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | None = None) -> Signs:
+    """`values` are those of the heuristics that have stages. `listed_as` is the title in the site's feed or API."""
     metadata, title = page.metadata, page.headline.text
     address = urlsplit(page.url)
     numbered = bool(_NUMBERED.search(f"{address.path}?{address.query}"))
     at_root = address.netloc and _FRONT_PAGE.fullmatch(address.path)
-    og_type = metadata.tag("og:type").lower()
-    classes = set((page.layout.boxes[-1].node.attributes.get("class") or "").split())
+    classes = (page.layout.boxes[-1].node.attributes.get("class") or "").split()
     dated, signed = shows_date(page), bool(page.bylines)
-    prose = sum(len(line.text) for line in page.body if len(line.text) > 80)
-    unmarked = not (dated or signed or metadata.stories or date_in_url(page.url))
+    prose = sum(len(line.text) for line in page.body if len(line.text) > 60)
     is_reported = signed and len(metadata.stories) in (1, 2)  # a listing may declare each of its stories
+    has_reason = page.kind != "article" or page.paywall[0]  # to have little text
+    headlines = [] if has_reason else _other_headlines(page)
+    starts_story = bool(page.body) and _starts_story(page, headlines)
+    header = page.layout.lines[page.headline.start : page.body[0].index] if starts_story else []
+    is_brief = starts_story and (signed or metadata.stories or any(has_date(line.text) for line in header))
+    crowded = not is_brief and sum(len(line.text) for line in headlines if line not in page.body) > prose + 200
+    is_teasers = _is_list_of_teasers(page)
     return {
+        "prior": 1,
         # A low rank counts for less where the address has a number, which may be all that names the story.
-        "address": 5 * (max(rank, 0.3 if numbered else 0) - 0.5),
-        "address of another page": -4 * (not is_reported and names_no_story(page.url)),
-        "front page": -6 * bool(at_root and not _STORY_QUERY.search(address.query)),
-        "error page": -12 * _is_gone(page, prose, is_full_story=dated and signed and prose > 200),
-        "password": -30 * page.is_protected,
-        "listed": 0 if listed_as is None else 12 if resembles(listed_as, title) else 2,
-        "standing page": _DECISIVE * _is_standing(page),
-        "contest": _DECISIVE * _is_contest(page, prose),
-        "event": _DECISIVE * (not is_reported and _is_event(page)),
-        "template": _template_points(classes),
-        "open graph": 0.5 if og_type == "article" else -0.5 if og_type else 0,
-        "story schema": 1.5 * bool(metadata.stories),
-        "listing schema": (-2 if is_reported else -5) * metadata.has_type(*words.LISTING_TYPES),
-        "date": 1 if dated else -1.5,
-        "byline": 0.5 if signed else -1,
-        "no mark of a story": -2.5 * (unmarked and prose < 2000),
-        "headline": 0.5 if len(title.split()) > 4 or len(title.encode()) > 30 else -1,
-        "text": -2.5 if prose < 100 and not _is_paywalled(page) else 0 if prose < 600 else 1 if prose < 2000 else 1.5,
-        "teasers": (-5 if is_reported else _DECISIVE) * _is_list_of_teasers(page),
-        "other headlines": _headline_points(page, prose),
+        "url_rank": max(values["url_rank"], 0.3 if numbered else 0) - 0.5,
+        "og_type": values["og_type"],
+        "linked_headlines": 0.3 if values["linked_headlines"] is True else values["linked_headlines"],
+        "is_not_from_subdomain": values["is_not_from_subdomain"] - 1,
+        "address of another page": not is_reported and names_no_story(page.url),
+        "front page": bool(at_root and not _STORY_QUERY.search(address.query)),
+        "error page": _is_gone(page, prose, is_full_story=dated and signed and prose > 200),
+        "password": page.is_protected,
+        "listed": listed_as is not None,
+        "listed by its headline": resembles(listed_as or "", title),
+        "standing page": _is_standing(page),
+        "contest": _is_contest(page, prose),
+        "event": not is_reported and _is_event(page),
+        "story template": (is_story := any(map(words.STORY_TEMPLATE.fullmatch, classes))),
+        "other template": not is_story and any(map(words.OTHER_TEMPLATE.fullmatch, classes)),
+        "another og:type": metadata.tag("og:type").lower() in ("website", "profile"),
+        "story schema": len(metadata.stories) in (1, 2),
+        "listing schema": not is_reported and metadata.has_type(*words.LISTING_TYPES),
+        "date": dated,
+        "byline": signed,
+        "no mark of a story": not (dated or signed or metadata.stories or date_in_url(page.url)) and prose < 2000,
+        "headline": len(title.split()) > 4 or len(title.encode()) > 30,
+        "text": log1p(min(max(prose, 300 * has_reason), 3000) / 100),
+        "text under the headline": starts_story,
+        "teasers": is_teasers and not is_reported,
+        "teasers in a story": is_teasers and is_reported,
+        "other headlines": log1p(len(headlines)) * (prose < 600 and not starts_story),
+        "more headlines than text": crowded,
     }
 
 
@@ -98,30 +114,17 @@ def _is_event(page: Page) -> bool:
     return not page.bylines and any(words.EVENT_LINE.fullmatch(line.text.lower()) for line in short)
 
 
-def _is_paywalled(page: Page) -> bool:
-    return page.paywall[0]
-
-
-def _template_points(classes: set[str]) -> float:
-    if any(map(words.STORY_TEMPLATE.fullmatch, classes)):
-        return 1
-    return _DECISIVE * any(map(words.OTHER_TEMPLATE.fullmatch, classes))
-
-
-def _headline_points(page: Page, prose: int) -> float:
-    """Against a page with little text, where many links to stories follow the headline outside the boilerplate."""
-    if prose >= 600:
-        return 0
+def _other_headlines(page: Page) -> list[Line]:
+    """The links to stories that follow the headline, outside menus and sidebars."""
     start = page.headline.start
-    links = (line for line in page.layout.lines[start : start + 100] if line.linked > 0.9 and len(line.text) > 30)
-    found = [line for line in links if all(box.role < Role.BOILERPLATE for box in islice(line.box.lineage(), 6))]
-    if len(found) < 8:
-        return 0
-    # A video, a paywalled story and a brief have little text too.
-    has_reason = page.kind != "article" or _is_paywalled(page)
-    above = page.layout.lines[start : found[0].index]
-    is_marked = page.bylines or page.metadata.stories or any(has_date(line.text) for line in above)
-    return -1.5 if has_reason or (prose and is_marked and page.body[0] in above) else -5
+    links = (line for line in page.layout.lines[start + 1 : start + 100] if line.linked > 0.9 and len(line.text) > 30)
+    return [line for line in links if all(box.role < Role.BOILERPLATE for box in islice(line.box.lineage(), 6))]
+
+
+def _starts_story(page: Page, headlines: list[Line]) -> bool:
+    """Does the text come before any link to another story? On a listing it is a teaser's, or the footer's."""
+    first = page.body[0].index
+    return page.headline.start < first < page.headline.start + 40 and not (headlines and headlines[0].index < first)
 
 
 def _is_list_of_teasers(page: Page) -> bool:

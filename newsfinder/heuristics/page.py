@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 from newsfinder.extract.page import Page
-from newsfinder.heuristics.evidence import weigh
+from newsfinder.extract.weights import Signs, points
+from newsfinder.heuristics.evidence import page_signs
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.urls import clean_url, host_key
 
@@ -70,7 +71,20 @@ def url_rank(page: Page, context: Context) -> float:
 
 def looks_like_article(page: Page, context: Context) -> bool:
     """Does the page hold one story? Which kind of story is a question for `Page.kind`."""
-    return sum(weigh(page, url_rank(page, context), context.link_text if context.listed else None).values()) > 0
+    return sum(weigh(page, context).values()) > 0
+
+
+def weigh(page: Page, context: Context) -> dict[str, float]:
+    """The points that each sign gives to `looks_like_article`."""
+    return points("page", signs_of(page, context))
+
+
+def signs_of(page: Page, context: Context) -> Signs:
+    values = {}
+    for name in STAGES:  # a user's own heuristic of the same name may have recorded anything
+        value = context.values.get(name)
+        values[name] = value if isinstance(value, bool | float) else BUILT_IN[name](page, context)
+    return page_signs(page, values, context.link_text if context.listed else None)
 
 
 def _linked_share(

@@ -1,9 +1,10 @@
 """How likely a link is to lead to one story, from its address and its text alone.
 
-Each signal gives evidence in log-odds, and the rank is the logistic of their sum.
+Each sign has a fitted weight in log-odds, and the rank is the logistic of their sum.
 """
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from math import exp
 from typing import NamedTuple
@@ -12,13 +13,11 @@ from urllib.parse import unquote
 from newsfinder import limits
 from newsfinder.extract.dates import date_in_url
 from newsfinder.extract.platforms import pattern_for
+from newsfinder.extract.weights import WEIGHTS
 from newsfinder.heuristics import url_words as words
 
-_PRIOR = -2.0
-_RULED_OUT = -12.0
-# By the number of words; the last holds for any more.
-_SLUG_WEIGHTS = (-0.5, -0.5, 0.0, 2.1, 3.0, 3.8, 4.6, 5.2)
-_TEXT_WEIGHTS = (0.0, -1.2, -1.2, -1.1, -0.4, 0.7, 1.5, 2.1)
+_RULED_OUT = -14.0
+_MOST_WORDS = 7  # more than this say no more
 _TEXT_CHARS = 300
 
 _ADDRESS = re.compile(r"(?:https?:)?(?://[^/?#]*)?(?![a-z]+:)([^?#]*+)\??([^#]*)|", re.IGNORECASE)
@@ -75,20 +74,35 @@ def rank_parts(url: str, text: str = "") -> dict[str, float]:
     """The signals that speak for (above zero) or against a story, by name."""
     address = _read(url)
     if reason := _ruled_out(address):
-        return {"prior": _PRIOR, reason: _RULED_OUT}
-    identified, dated = _is_identified(address), _date_weight(address)
-    said = _text_words(text or "")
-    parts = {
-        "prior": _PRIOR,
-        "slug": _SLUG_WEIGHTS[min(len(address.slug), len(_SLUG_WEIGHTS) - 1)],
-        "id": 3.8 if identified else 0.0,
-        "date": dated,
-        "folder": _folder_weight(address, bool(dated)),
-        "standing_page": _standing_weight(address, bool(dated), identified),
-        "link_text": _TEXT_WEIGHTS[min(len(said), len(_TEXT_WEIGHTS) - 1)],
-        "menu_label": 0.0 if dated else _label_weight(address, said),
-    }
-    return {name: weight for name, weight in parts.items() if weight}
+        return {reason: _RULED_OUT}
+    weights = WEIGHTS["link"]
+    return {sign: weights[sign] for sign in _signs(address, text or "") if weights.get(sign)}
+
+
+def link_signs(url: str, text: str) -> list[str]:
+    """Empty for a link that is ruled out."""
+    address = _read(url)
+    return [] if _ruled_out(address) else list(_signs(address, text))
+
+
+def _signs(address: _Address, text: str) -> Iterator[str]:
+    identified, period, said = _is_identified(address), date_in_url(address.path), _text_words(text)
+    yield "prior"
+    yield f"slug of {min(max(len(address.slug), 1), _MOST_WORDS)}"
+    if identified:
+        yield "id"
+    # A date counts only with something that names one page of that day. Alone, it is an archive's.
+    if period and address.segments and _DATE_PART.fullmatch(address.segments[-1]) and not identified:
+        period = None
+        yield "archive"
+    elif period:
+        yield "day" if period[0] == period[1] else "month"
+    yield from _folder_signs(address, bool(period))
+    yield from _slug_signs(address.slug, bool(period), identified)
+    if said:
+        yield f"link text of {min(len(said), _MOST_WORDS)}"
+    if 0 < len(said) < 4 and not period and not _UUID.search(address.path):
+        yield from _label_signs(address.slug, said)
 
 
 def names_no_story(url: str) -> bool:
@@ -166,40 +180,28 @@ def _is_identified(address: _Address) -> bool:
     )
 
 
-def _date_weight(address: _Address) -> float:
-    """A date counts only with something that names one page of that day. Alone, it is an archive's."""
-    if not (period := date_in_url(address.path)):
-        return 0.0
-    is_named = address.has_id or _STORY_QUERY.search(address.query)
-    if address.segments and _DATE_PART.fullmatch(address.segments[-1]) and not is_named:
-        return -1.5 if len(address.slug) < 4 else 0.0
-    return 4.0 if period[0] == period[1] else 3.0
-
-
-def _folder_weight(address: _Address, dated: bool) -> float:
+def _folder_signs(address: _Address, dated: bool) -> Iterator[str]:
     folders = set(address.folders)
     if len(address.slug) < 3:
         folders.add("".join(address.slug))  # as in /author/123456
     if folders & words.NEVER_STORIES:
-        return -9.0
-    if words.STORY_FOLDERS.intersection(address.folders):
-        return 2.6
-    if folders & words.SELDOM_STORIES:
-        return -2.0 if dated or (len(address.slug) > 6 and folders & words.SUBJECT_FOLDERS) else -3.5
-    return -0.5 if folders & words.SOMETIMES_STORIES else 0.0
+        yield "folder that never has stories"
+    elif words.STORY_FOLDERS.intersection(address.folders):
+        yield "story folder"
+    elif folders & words.SELDOM_STORIES:
+        is_filed = dated or (len(address.slug) > 6 and folders & words.SUBJECT_FOLDERS)
+        yield "story in a listing's folder" if is_filed else "folder that seldom has stories"
 
 
-def _standing_weight(address: _Address, dated: bool, identified: bool) -> float:
-    if len(address.slug) < 9 and _STANDING.search("-".join(address.slug)):
-        return -2.5 if dated else -5.0
-    if dated or identified:
-        return 0.0
-    telling = [word for word in address.slug if word not in words.GLUE]
-    unusual = sum(word not in words.SECTION_WORDS for word in telling)
-    if telling and not unusual:
-        return -3.0
-    # Three words are as often a name, such as "hooked-on-science", as a headline.
-    return -0.6 if len(address.slug) == 3 and unusual < 2 else 0.0
+def _slug_signs(slug: list[str], dated: bool, identified: bool) -> Iterator[str]:
+    telling = [word for word in slug if word not in words.GLUE]
+    if len(slug) < 9 and _STANDING.search("-".join(slug)):
+        yield "dated standing page" if dated else "standing page"
+    # Few sections have a longer name, and many headlines have only common words.
+    elif 0 < len(telling) < 4 and not (dated or identified):
+        unusual = sum(word not in words.SECTION_WORDS for word in telling)
+        if not unusual or (unusual == 1 and len(slug) == 3):
+            yield "slug of mostly section words" if unusual else "slug of section words"
 
 
 def _text_words(text: str) -> list[str]:
@@ -211,13 +213,12 @@ def _text_words(text: str) -> list[str]:
     return said if text.isascii() else said + _UNSPACED.findall(text)[2::3]
 
 
-def _label_weight(address: _Address, said: list[str]) -> float:
+def _label_signs(slug: list[str], said: list[str]) -> Iterator[str]:
     """A menu names a page in fewer words than its slug does, or in stock words. A headline seldom does."""
-    if not 0 < len(said) <= 3 or _UUID.search(address.path):
-        return 0.0
     is_stock = said[0] in words.SECTION_WORDS and said[-1] in words.SECTION_WORDS
     if is_stock and len(said) == 1 and said[0] not in words.MEDIA_LABELS:
-        return -4.0
-    if is_stock or len(address.slug) > len(said) + 1:
-        return -1.9
-    return -0.8 if len(said) < 3 else 0.0
+        yield "menu word"
+    elif is_stock or len(slug) > len(said) + 1:
+        yield "menu label"
+    elif slug == said:
+        yield "a name as slug and text"

@@ -23,10 +23,6 @@ SELDOM_STORIES = SUBJECT_FOLDERS | _words("""
     places marketplace businessdirectory promotions stationinfo station schedule programming games puzzles horoscopes
     forum forums download downloads app apps location locations resources collections
 """)
-SOMETIMES_STORIES = _words("""
-    show shows podcast podcasts programs program newsletter newsletters sponsored sponsoredcontent paidcontent
-    classifieds specialsection specialsections specials projects community weather guides
-""")
 STORY_FOLDERS = _words("""
     article articles story stories post posts singlepost p newsarticle newsstory newsdetail newsdetails detail
     articulo noticia nota artikel entry obituaries obituary

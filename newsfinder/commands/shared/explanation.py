@@ -13,8 +13,7 @@ from newsfinder.config import SiteIndex, SiteRules
 from newsfinder.extract.article import read_article
 from newsfinder.extract.page import Page
 from newsfinder.geo.places import Place
-from newsfinder.heuristics.evidence import weigh
-from newsfinder.heuristics.page import BUILT_IN, Context
+from newsfinder.heuristics.page import BUILT_IN, Context, weigh
 from newsfinder.heuristics.url_rank import rank_parts, rank_url
 from newsfinder.heuristics.verdict import HeuristicRules, judge, measure
 from newsfinder.items import Article, Station
@@ -44,7 +43,7 @@ def explain(page: Page, station: Station, sites: SiteIndex, config: Path) -> dic
         "rank": rank,
         "rank_parts": rank_parts(page.url),
         "heuristics": {name: _heuristic(name, page, context, rules.heuristics) for name in names},
-        "evidence": {sign: points for sign, points in weigh(page, rank).items() if points},
+        "evidence": weigh(page, context),
         "condition": rules.heuristics.condition.text,
         "is_article": verdict.is_article,
         "failed": verdict.failed,
