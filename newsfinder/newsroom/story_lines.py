@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, tzinfo
+from datetime import UTC, time, tzinfo
 from typing import Any
 
 from newsfinder.errors import InputError, did_you_mean
@@ -58,7 +58,9 @@ class StoryLine:
             if when and (name := _IN_UTC.get(name, name)) not in values:
                 values[name] = when.moment
                 if name == "published" and not self.exported:
-                    values.setdefault("date_precision", "day" if when.day_only else "time")
+                    # A database writes a bare date as midnight.
+                    is_bare = when.day_only or when.moment.time() == time()
+                    values.setdefault("date_precision", "day" if is_bare else "time")
         return Article(**values)
 
 

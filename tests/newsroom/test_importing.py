@@ -54,6 +54,14 @@ def test_station_url_names_the_station_of_a_story_on_another_host(load):
     assert (line["station"][:4], line["city"]) == ("KUOW", "Seattle")
 
 
+def test_a_headline_loses_its_stations_name_and_midnight_is_a_bare_day(load):
+    given = CAFE | {"title": "Café opens on Main | Kent Gazette", "station": "Kent Gazette"}
+    levy, cafe = load(
+        json_lines(given | {"published": "2026-03-14T00:00:00-07:00"}, LEVY | {"published": "2026-03-14 00:01"})
+    ).lines
+    assert (cafe["title"], cafe["date_precision"], levy["date_precision"]) == ("Café opens on Main", "day", "time")
+
+
 def test_a_second_import_changes_nothing_and_undoes_no_later_correction(load, town):
     file = json_lines(CAFE | {"text": "It sells tea."}, LEVY)
     first = load(file)
