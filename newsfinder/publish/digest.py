@@ -18,7 +18,7 @@ from newsfinder.options import DEFAULT_RADIUS
 from newsfinder.publish import filters
 from newsfinder.stations import off_region
 from newsfinder.stations.centre import find_centre
-from newsfinder.store import Store, selection, stories, tags
+from newsfinder.store import Store, publishers, selection, stories, tags
 from newsfinder.store.query import Query
 
 DAY = timedelta(days=1)
@@ -37,13 +37,13 @@ class Audience:
     name: str
     latitude: float
     longitude: float
-    radius: float | None  # None: only the stories about the area
+    radius: float | None  # None: the area's own stations, or with `about` among the fields none
     area: str | None  # its key
     zone: str
     fields: dict[str, Any]  # of a Query, for the other filters
     words: str  # those filters, to follow "stories"
 
-    def queries(self, base: Query) -> Iterator[Query]:
+    def queries(self, store: Store, base: Query) -> Iterator[Query]:
         """The stations in range, and any station's stories about the place or, of a town, about its county."""
         base = replace(base, latitude=self.latitude, longitude=self.longitude, **self.fields)
         if self.radius is not None:
@@ -54,6 +54,9 @@ class Audience:
             return
         if area := areas.by_key(self.area) if self.area else None:
             yield replace(base, about=area.key)
+            if area.kind != "town" and self.radius is None:
+                keys = {one.key for one in publishers.every(store) if ranking.is_based_in(area, one.city, one.state)}
+                yield replace(base, station_keys=keys.intersection(base.station_keys or keys))
             if area.kind == "town" and self.radius and self.radius >= DEFAULT_RADIUS:
                 yield from (replace(base, about=each.key) for each in areas.parents(area) if each.kind == "county")
 
@@ -146,7 +149,7 @@ def _base() -> Query:
 
 
 def _stories(store: Store, readers: Audience, base: Query, accepted: range | None = None) -> list[Article]:
-    queries = list(readers.queries(base))
+    queries = list(readers.queries(store, base))
     numbers = list(dict.fromkeys(number for query in queries for number in selection.numbers(store, query)))
     entries = [
         entry

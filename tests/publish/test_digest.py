@@ -70,9 +70,18 @@ def test_the_top_events_lead_and_the_rest_go_by_subject(story, store, outline, c
 
 def test_a_county_gets_the_stories_about_it_from_any_station(story, outline):
     story(FIRE, "Kent", far=True)
-    story(SCHOOL, "Yakima")
+    story(SCHOOL, "Yakima", far=True)
     assert outline("King County, WA") == outline("--about", "Kent, WA") == ["Top stories", FIRE]
     assert outline("Renton, WA", "-q", "warehouse") == ["Top stories", FIRE]
+    story(SALMON, None)
+    assert (SALMON in outline("King County, WA"), SALMON in outline("--about", "King County, WA")) == (True, False)
+
+
+def test_only_the_latest_forecast_is_shown(story, outline):
+    old, new = "Forecast: rain and wind on Thursday", "Weather forecast: a sunny weekend with frost"
+    story(old, hours=60)
+    story(new, None)
+    assert [title in outline("Seattle, WA", "--days", "7") for title in (old, new)] == [False, True]
 
 
 def test_what_is_no_news_stays_out(story, store, outline):

@@ -10,13 +10,15 @@ from newsfinder.newsroom.rules.ranking import REACHES, Headline
 from newsfinder.newsroom.rules.tagging import PLACES, Taxonomy
 from newsfinder.newsroom.rules.words import words
 
-TOP, OTHER, OPINION, SPORTS = "Top stories", "More news", "opinion", "sports"
+TOP, OTHER, OPINION, SPORTS, WEATHER = "Top stories", "More news", "opinion", "sports", "weather"
 
 _HOME_REACHES = ("town", "nearby")
 _LABEL_WORDS = 2
 _SUMMARY_CHARS = 280
+_FORECAST = re.compile(r"\b(?:forecast|(?:rain|storm|snow) chances|first alert weather)\b")
 _ROUTINE = re.compile(
-    r"\b(?:winning numbers|lottery results|newscast(?: for)? \w+ \d|e ?edition|horoscopes?|crossword|promo code)"
+    r"\b(?:winning numbers|lottery results|newscast(?: for)? \w+ \d|e ?edition|horoscopes?|crossword|promo code"
+    r"|how to (?:watch|stream)|what channel is|get deals|best deals|deals? for the holiday)"
 )
 
 
@@ -37,6 +39,8 @@ def is_news(article: Article) -> bool:
 def sections(ranked: Sequence[Headline], taxonomy: Taxonomy, top: int, each: int | None) -> list[Section]:
     """`each` is the most events under any later heading. Subjects come in the order of their best events."""
     subjects = {id(event): _subject(event, taxonomy) for event in ranked}
+    if each is not None:
+        ranked = _without_old_forecasts(ranked, subjects)
     home = [event for event in ranked if event.reach in _HOME_REACHES]
     leading = _top(home, subjects, top)
     shown = {id(event) for event in leading}
@@ -47,7 +51,7 @@ def sections(ranked: Sequence[Headline], taxonomy: Taxonomy, top: int, each: int
     order = sorted(by_subject, key=lambda slug: (slug is None, slug == OPINION, slug == SPORTS))
     rest = [(taxonomy.tags[slug].name if slug else OTHER, by_subject[slug]) for slug in order]
     rest += [
-        (title, [event for event in ranked if event.reach == reach])
+        (title, _news_first([event for event in ranked if event.reach == reach], subjects))
         for reach, title in REACHES.items()
         if reach not in _HOME_REACHES
     ]
@@ -65,7 +69,23 @@ def _top(events: Iterable[Headline], subjects: dict[int, str | None], most: int)
         another_game = subject == SPORTS and any(subjects[id(each)] == SPORTS for each in chosen)
         if subject != OPINION and not another_game and (event.is_placed or event.newsrooms > 1):
             chosen.append(event)
-    return chosen
+    return _news_first(chosen, subjects)
+
+
+def _news_first(events: list[Headline], subjects: dict[int, str | None]) -> list[Headline]:
+    return sorted(events, key=lambda event: (subjects[id(event)] == OPINION, subjects[id(event)] == SPORTS))
+
+
+def _without_old_forecasts(events: Sequence[Headline], subjects: dict[int, str | None]) -> Sequence[Headline]:
+    forecasts = [
+        event
+        for event in events
+        if subjects[id(event)] == WEATHER and _FORECAST.search(" ".join(words(event.article.title or "")))
+    ]
+    dated = (event for event in forecasts if event.reach in _HOME_REACHES and event.article.published)
+    latest = max(dated, key=lambda event: event.article.published or 0, default=None)
+    old = {id(event) for event in forecasts if event is not latest}
+    return [event for event in events if id(event) not in old]
 
 
 def _subject(event: Headline, taxonomy: Taxonomy) -> str | None:

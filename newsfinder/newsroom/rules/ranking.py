@@ -11,6 +11,7 @@ from newsfinder.geo import areas
 from newsfinder.geo.about import Nearness, nearness
 from newsfinder.geo.areas import Area
 from newsfinder.geo.distance import miles_between
+from newsfinder.geo.places import town_in
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.words import words
 
@@ -82,6 +83,8 @@ class Headline:
         """The lead: the latest story of the nearest newsroom that reported it itself, and of the first among equals."""
         reports = self._own or [min(self.articles, key=_miles)]
         news = [article for article in reports if "opinion" not in article.tags] or reports
+        if self.reach != "national":
+            news = [article for article in news if self._reach_of(article) != "national"] or news
         station = min(news, key=self._remoteness).station_url
         return max((each for each in news if each.station_url == station), key=lambda each: each.published or _EARLIEST)
 
@@ -124,9 +127,16 @@ class Headline:
 
     @cached_property
     def reach(self) -> str:
-        """How close to the reader it happened: a key of REACHES."""
-        placed = (each for each in (self.article, *self._own) if any(place["focus"] for place in each.places))
-        return _reach(self.article if self.article.scope else next(placed, self.article), self.centre, self.area)
+        """How close to the reader it happened, by the closest of the reports that say where: a key of REACHES."""
+        reports = self._own or [min(self.articles, key=_miles)]
+        in_focus = [each for each in reports if any(place["focus"] for place in each.places)]
+        # A local report that names no town is taken to be of its station's, unless another report names one.
+        if not any(each.scope == "local" for each in in_focus):
+            in_focus += [each for each in reports if each.scope]
+        return min(map(self._reach_of, in_focus or reports), key=list(REACHES).index)
+
+    def _reach_of(self, article: Article) -> str:
+        return _reach(article, self.centre, self.area)
 
 
 def _time(article: Article) -> datetime:
@@ -152,9 +162,19 @@ def _reach(article: Article, centre: Point | None, area: Area | None) -> str:
         return "region"
     elif article.syndicated:
         return "national"
+    elif area and area.kind != "town":
+        return "town" if is_based_in(area, article.city, article.state) else "region"
     else:
         miles, kind = article.distance_miles or 0, "town"
     return "town" if miles <= TOWN_MILES and kind == "town" else "nearby" if miles <= NEARBY_MILES else "region"
+
+
+def is_based_in(area: Area, city: str | None, state: str | None) -> bool:
+    """Of a station, and a county or a state."""
+    if area.kind == "state":
+        return state == area.state
+    town = town_in(city, state) if city and state else None
+    return town is not None and areas.holds(area, town)
 
 
 def _text_marks(article: Article) -> list[str]:
