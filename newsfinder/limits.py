@@ -2,6 +2,7 @@
 
 RESPONSE_BYTES = 64 * 2**20  # also after decompression; the sitemap protocol allows 50 MB
 PAGE_BYTES = 16 * 2**20
+HEADERS = 1_000  # of a reply
 HEADER_BYTES = 2**20  # of one header of a reply
 SITEMAP_ENTRIES = 100_000  # the protocol allows 50,000
 FEED_ITEMS = 10_000

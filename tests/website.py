@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import socket
+import ssl
 import threading
 import time
 import zlib
@@ -55,6 +57,7 @@ class Hit:
     headers: dict
     at: float = field(default_factory=time.monotonic)
     status: int = 0
+    is_https: bool = False
 
 
 def document(title, main, head=""):
@@ -84,16 +87,23 @@ class Website:
             "/": lambda: document("Harbor Times", self.menu + cards(self.newest(self.on_homepage)), self.head),
             "/robots.txt": lambda: "\n".join(self.robots),
         }
-        self.server = ThreadingHTTPServer((host, 0), _Handler)
+        self.server = (_Server6 if ":" in host else _Server)((host, 0), _Handler)
         self.server.site = self
         self.server.handle_error = lambda *_: None  # a crawler that hangs up is no error
-        self.origin = f"http://{host}:{self.server.server_port}"
+        self.origin = f"http://{f'[{host}]' if ':' in host else host}:{self.server.server_port}"
         self.url = f"{self.origin}/"
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self):
         self.server.shutdown()
         self.server.server_close()
+
+    def with_tls(self, context):
+        """Its port answers https too, which becomes its address."""
+        self.server.tls = context
+        self.origin = self.origin.replace("http:", "https:")
+        self.url = f"{self.origin}/"
+        return self
 
     def publish(self, title=None, *, hours_ago=1, at=None, path=None, **more):
         seed = f"{self.origin} {len(self.stories)}"
@@ -183,12 +193,28 @@ class Website:
         return status, {"Content-Type": kind} | self.headers | headers, body
 
 
+class _Server(ThreadingHTTPServer):
+    tls = None
+
+    def finish_request(self, request, address):
+        if self.tls and request.recv(1, socket.MSG_PEEK) == b"\x16":  # a TLS handshake
+            with self.tls.wrap_socket(request, server_side=True) as encrypted:
+                super().finish_request(encrypted, address)
+        else:
+            super().finish_request(request, address)
+
+
+class _Server6(_Server):
+    address_family = socket.AF_INET6
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     wbufsize = -1  # one packet for a reply, or each waits for an acknowledgement
 
     def do_GET(self):
         site, hit = self.server.site, Hit(self.path, dict(self.headers))
+        hit.is_https = isinstance(self.connection, ssl.SSLSocket)
         site.hits.append(hit)
         status, headers, body = site.reply(self.path)
         if status == 200:

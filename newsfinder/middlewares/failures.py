@@ -36,7 +36,7 @@ class Unreachable(FetchError):
 
 
 class BadCertificate(Unreachable):
-    """The site answered, with a certificate that is not valid."""
+    """The site answered, but with a certificate that is not valid, or with no way to encrypt that we share."""
 
 
 class Busy(Unreachable):

@@ -16,15 +16,16 @@ from scrapy.exceptions import (
     DownloadTimeoutError,
     ResponseDataLossError,
 )
-from scrapy.http import Response
+from scrapy.http import Headers, Response
 
 from newsfinder import limits, trust
 from newsfinder.middlewares.base import Session
-from newsfinder.middlewares.failures import BadCertificate, FetchError
+from newsfinder.middlewares.failures import BadCertificate, BadReply, FetchError
 from newsfinder.middlewares.guard import GuardedResolver
 
 KEEP_ALIVE = 15  # seconds; a large crawl would otherwise run out of file descriptors
 ADDRESSES_KEPT = 600  # seconds
+OP_LEGACY_SERVER_CONNECT = 0x4  # old servers, which browsers accept; `ssl` names it from Python 3.12
 
 _TELL, _TRUST = "tell the site's owner", "if you trust it, name its authority in SSL_CERT_FILE"
 # By OpenSSL's code. A chain that ends early looks the same whether its next link is an intermediate or a root.
@@ -48,6 +49,7 @@ class HttpHandler(AiohttpDownloadHandler):
         super().__init__(crawler)
         self._unused, self._resolver = self._session, GuardedResolver(crawler)
         self._lacks_authorities = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
+        self._ssl_context.options |= OP_LEGACY_SERVER_CONNECT
         connector = aiohttp.TCPConnector(
             local_addr=self._bind_address,
             limit=0,  # the pacing has the limits
@@ -62,6 +64,7 @@ class HttpHandler(AiohttpDownloadHandler):
             auto_decompress=False,
             response_class=_ClientResponse,
             skip_auto_headers=self._unused.skip_auto_headers,
+            max_headers=limits.HEADERS,
             max_line_size=limits.HEADER_BYTES,
             max_field_size=limits.HEADER_BYTES,
         )
@@ -74,7 +77,8 @@ class HttpHandler(AiohttpDownloadHandler):
         if self._lacks_authorities and request.url.startswith("https:"):
             self._lacks_authorities = False
             self._ssl_context.load_verify_locations(cadata="".join(trust.authorities()))
-        began, request.meta["verbatim_url"] = monotonic(), True  # aiohttp would spell the address its own way
+        began, was_verbatim = monotonic(), request.meta.get("verbatim_url", False)
+        request.meta["verbatim_url"] = True  # aiohttp would spell the address its own way
         try:
             return await super().download_request(request)
         except _UNDERSTOOD:
@@ -83,11 +87,24 @@ class HttpHandler(AiohttpDownloadHandler):
             cause = error.__cause__
             if isinstance(cause, aiohttp.ClientConnectorCertificateError):
                 raise BadCertificate(f"bad certificate: {_fault(cause.certificate_error)}", began) from error
-            if isinstance(error, DownloadConnectionRefusedError) and not isinstance(cause, aiohttp.ClientSSLError):
+            if isinstance(cause, aiohttp.ClientSSLError):
+                reason = (getattr(cause.os_error, "reason", None) or "TLS failed").replace("_", " ").lower()
+                raise BadCertificate(f"no secure connection: {reason}; {_TELL}", began) from error
+            if isinstance(cause, aiohttp.ClientResponseError) and not isinstance(cause, aiohttp.ClientHttpProxyError):
+                raise BadReply("a reply that is not valid HTTP", began) from error
+            if isinstance(error, DownloadConnectionRefusedError):
                 raise
             raise DownloadFailedError(repr(error)) from error
         finally:
-            del request.meta["verbatim_url"]
+            request.meta["verbatim_url"] = was_verbatim
+
+    @staticmethod
+    def _extract_headers(response: _ClientResponse) -> Headers:
+        """As bytes, which need not be UTF-8."""
+        headers = Headers()
+        for name, value in response.raw_headers:
+            headers.appendlist(name, value)
+        return headers
 
     async def close(self) -> None:
         await asyncio.gather(super().close(), self._unused.close(), self._resolver.close())

@@ -13,7 +13,7 @@ from scrapy.http import Response
 from newsfinder.crawl.decisions import platforms
 from newsfinder.middlewares.base import Middleware, patience_of
 from newsfinder.middlewares.budgets import Patience
-from newsfinder.middlewares.failures import BadCertificate
+from newsfinder.middlewares.failures import BadCertificate, BadReply
 
 
 class Pacer(Middleware):
@@ -56,5 +56,5 @@ class Pacer(Middleware):
     async def process_exception(self, request: Request, exception: Exception) -> None:
         if request in self._turns:
             await self._turns.pop(request)[0].aclose()
-        if isinstance(exception, BadCertificate):
+        if isinstance(exception, BadCertificate | BadReply):
             self.session.last_answer_at = monotonic()

@@ -1,6 +1,7 @@
 """Scrapy's redirects, with the cookies that a browser would carry along one chain of them."""
 
 from collections.abc import Callable
+from urllib.parse import quote
 
 from scrapy import Request
 from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, RedirectMiddleware
@@ -12,6 +13,8 @@ from newsfinder.extract.replies import meta_refresh
 from newsfinder.middlewares.failures import BadReply, Gone
 from newsfinder.urls import clean_url
 
+_KEPT_IN_A_QUERY = "!$%&'()*+,/:;=?@[\\]^`{|}"  # as a browser keeps them
+
 
 class RedirectLoop(BadReply):
     pass
@@ -19,7 +22,18 @@ class RedirectLoop(BadReply):
 
 class Redirects(RedirectMiddleware):
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
-        return _follow(super().process_response, request, response)
+        location = (response.headers.get("Location") or b"").partition(b"#")[0]
+        if not (location and 300 <= response.status < 400):
+            return response
+        address, mark, query = location.partition(b"?")
+        if address.decode(errors="ignore").encode() != address:  # not UTF-8, which Scrapy would refuse
+            address = quote(address, _KEPT_IN_A_QUERY).encode()
+        written = mark.decode() + quote(query, _KEPT_IN_A_QUERY)
+        response.headers["Location"] = address + written.encode()
+        result = _follow(super().process_response, request, response)
+        if isinstance(result, Request) and not result.url.endswith(written):  # Scrapy has spelt it its own way
+            return result.replace(url=result.url.partition("?")[0] + written, meta=result.meta | {"verbatim_url": True})
+        return result
 
 
 class MetaRefreshes(MetaRefreshMiddleware):
@@ -27,7 +41,9 @@ class MetaRefreshes(MetaRefreshMiddleware):
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         target = meta_refresh(response.body) if response.status == 200 else None
-        if not target or clean_url(target, response.url) in (None, response.url):
+        url = clean_url(target, response.url) if target else None
+        tests_cookies = "Set-Cookie" in response.headers and "Cookie" not in request.headers
+        if not url or (url == response.url and not tests_cookies):
             return response
         return _follow(super().process_response, request, response)
 

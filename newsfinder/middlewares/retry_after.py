@@ -6,6 +6,7 @@ from scrapy.http import Response
 from newsfinder import clock
 from newsfinder.extract.replies import is_challenge, retry_after
 from newsfinder.middlewares.base import Middleware, header
+from newsfinder.middlewares.budgets import SHORT_WAIT
 from newsfinder.middlewares.failures import Refused
 
 # Seconds after a 429 that names no time. They grow with the number of addresses that have answered so, and for a
@@ -27,7 +28,11 @@ class RetryAfter(Middleware):
             if budget and status == 429:
                 budget.limited.add(asker)
                 unstated = UNSTATED_WAITS[min(len(budget.limited), len(UNSTATED_WAITS)) - 1]
-                pacing.hold(budget, unstated if wait is None else wait, rate_limited=True)
+                seconds = unstated if wait is None else wait
+                is_one_site = budget is site.shared and len(budget.limited) == 1
+                if is_one_site and seconds > SHORT_WAIT:  # a platform is given up only on the word of a second site
+                    seconds = unstated
+                pacing.hold(budget, seconds, rate_limited=not (is_one_site and "retry_times" in request.meta))
             elif budget and status < 400:
                 budget.limited.clear()
         return response

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socket
 
@@ -209,3 +210,14 @@ async def test_a_page_and_its_scripts_go_through_the_proxy(website, crawl, monke
     result = await crawl(spider="download", url=proxy.origin + story.path, render=True)
     assert result.urls == proxy.urls([story])
     assert "http://harbor.example/app.js" in proxy.asked
+
+
+@needs_chromium
+@ensureDeferred
+async def test_chromium_starts_although_the_crawls_loop_cannot_start_programs(website, crawl, monkeypatch):
+    """So it is on Windows."""
+    monkeypatch.setattr(asyncio.get_event_loop(), "subprocess_exec", None)
+    site = website()
+    fresh = site.fill(fresh=1, old=0)
+    result = await crawl(as_app(site, fresh), spider="homepage", render=True)
+    assert (result.urls, result.stats["rendered"]) == (site.urls(fresh), 2)

@@ -2,11 +2,15 @@
 
 import threading
 import time
+from datetime import timedelta
 from itertools import pairwise
 
+import pytest
 from pytest_twisted import ensureDeferred
 
-from newsfinder import limits
+from newsfinder import clock, limits
+from newsfinder.middlewares import retry_after
+from newsfinder.store import politeness
 from tests.website import gzipped
 
 
@@ -168,3 +172,33 @@ async def test_past_a_limit_that_page_is_given_up_and_the_crawl_goes_on(website,
     assert {article.url for article in result.articles if not article.partial} == site.urls([sound])
     assert site.asked.count(looping.path) == limits.REDIRECTS + 1
     assert site.asked.count(large.path) == site.asked.count(inflating.path) == 1
+
+
+@pytest.mark.parametrize("headers", [{}, {"Retry-After": "900"}])
+@ensureDeferred
+async def test_one_address_that_always_answers_429_does_not_hold_its_platform(
+    website, crawl, store, monkeypatch, headers
+):
+    monkeypatch.setattr(retry_after, "UNSTATED_WAITS", (0.1, 0.2, 900))
+    sites = [website().with_feed() for _ in range(3)]
+    for site in sites:
+        site.headers["X-TNCMS"] = "1"
+    stuck, *fresh = sites[0].fill(old=0)
+    sites[0].routes[stuck.path] = (429, headers, "")
+    others = {url for site in sites[1:] for url in site.urls(site.fill(fresh=4, old=0))}
+    for _ in range(2):
+        result = await crawl(*sites, spider="rss", settings={"DOWNLOAD_DELAY": 0.01})
+        whole = {article.url for article in result.articles if not article.partial}
+        assert whole >= others | (set() if headers else sites[0].urls(fresh))
+        assert result.urls == others | sites[0].urls([stuck, *fresh])
+
+
+@ensureDeferred
+async def test_429_from_several_sites_holds_their_platform(website, crawl, store, monkeypatch):
+    monkeypatch.setattr(retry_after, "UNSTATED_WAITS", (0.1, 0.2, 900))
+    sites = [website() for _ in range(4)]
+    for site in sites:
+        site.headers["X-TNCMS"] = "1"
+        site.routes["/"] = (429, {}, "")
+    await crawl(*sites, settings={"DOWNLOAD_DELAY": 0.01})
+    assert politeness.held_until(store, "platform:blox") > clock.now() + timedelta(minutes=10)
