@@ -13,7 +13,7 @@ def find(
     *,
     lat: float | None = None,
     lon: float | None = None,
-    radius: float | str = 30,
+    radius: float | str | None = None,
     settings: Mapping[str, Any] | None = None,
     **arguments: object,
 ) -> Iterator[Article]:

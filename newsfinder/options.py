@@ -94,7 +94,9 @@ ARGUMENTS = {
     "place": Argument(str, "PLACE", 'the centre: a town such as "Missoula, MT", a ZIP code or any address'),
     "lat": Argument(str, "DEGREES", "the centre's latitude, instead of a place"),
     "lon": Argument(str, "DEGREES", "the centre's longitude; west is negative"),
-    "radius": Argument(parse_radius, "MILES", "how far away a station may be; 50km works too (default: 30)"),
+    "radius": Argument(
+        parse_radius, "MILES", "how far away a station may be; 50km works too (default: 30, or a whole county or state)"
+    ),
     "stations": Argument(_path, "FILE", "a CSV of stations to use instead of the directory"),
     "station_kinds": Argument(_station_kinds, "KINDS", "such as tv,newspaper,college (default: news)"),
     "everywhere": Argument(_switch, None, "every station of the directory, instead of a centre"),
@@ -201,10 +203,6 @@ class CrawlOptions:
     @property
     def names_stations(self) -> bool:
         return bool(self.has_centre or self.names_sites or self.stations or self.everywhere)
-
-    @property
-    def miles(self) -> float:
-        return DEFAULT_RADIUS if self.radius is None else self.radius
 
     def window_start(self, now: datetime, zone: tzinfo | None = None) -> datetime:
         if self.since:

@@ -45,10 +45,16 @@ class Command(BaseCommand):
         )
         site = parser.add_argument_group("the site")
         site.add_argument("--title", default="Local news", help="its name (default: %(default)s)")
-        site.add_argument("--place", help="its centre: a town, a ZIP code or an address (default: every stored story)")
+        site.add_argument(
+            "--place", help="its centre: a town, county, state, ZIP code or address (default: every stored story)"
+        )
         site.add_argument("--lat", metavar="DEGREES", help="the centre's latitude, instead of a place")
         site.add_argument("--lon", metavar="DEGREES", help="the centre's longitude; west is negative")
-        site.add_argument("--radius", metavar="MILES", help="list the stations this near; 50km works too (default: 30)")
+        site.add_argument(
+            "--radius",
+            metavar="MILES",
+            help="list the stations this near; 50km works too (default: 30, or a whole county or state)",
+        )
         site.add_argument("--stations", type=Path, metavar="FILE", help="a CSV to use instead of the directory")
         site.add_argument(
             "--tiles", metavar="URL", help="map tiles, with {z}, {x} and {y}; or none (default: OpenStreetMap's)"
@@ -75,7 +81,7 @@ class Command(BaseCommand):
         with Store() as store:
             if opts.place or opts.lat or opts.lon or opts.radius:
                 centre = find_centre(store, opts.place, opts.lat, opts.lon)
-                region = Region(centre, parse_radius(opts.radius or DEFAULT_RADIUS))
+                region = Region.around(centre, parse_radius(opts.radius) if opts.radius else None, DEFAULT_RADIUS)
             if stations:
                 select_stations(store, None, 0, file=stations, report=say)  # a bad file is reported now
             has_editors = bool(editors.every(store))

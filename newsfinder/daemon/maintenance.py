@@ -29,7 +29,7 @@ def read_plan(options: CrawlOptions, say: Callable[[str], None]) -> Plan:
         else:
             plan = Plan(options, load_config(options.config), None, [], users_sources(store))
         planned = {target.station.key for target in plan.targets}
-        added = [pair for pair in added_stations(store, plan.centre, options.miles) if pair[0].key not in planned]
+        added = [pair for pair in added_stations(store, plan.centre, options.radius) if pair[0].key not in planned]
     rules_for = index_sites(plan.config).rules_for
     targets = [Target(station, rules_for(station.url), (crawler,)) for station, crawler in added]
     named = [station.url for station, _ in added]

@@ -59,6 +59,16 @@ def place_of(area: Area) -> Place:
     return Place(area.label, area.latitude, area.longitude, city, area.state or None, area)
 
 
+def whole_area(centre: Place | None, radius: float | None) -> Area | None:
+    """The county or the state that is meant as a whole, because it was named without a radius."""
+    return centre.area if centre and centre.area and centre.area.bounds and radius is None else None
+
+
+def lies_in(place: Place, area: Area) -> bool:
+    found = area_of(place)
+    return bool(found and areas.holds(area, found))
+
+
 @lru_cache(maxsize=8192)
 def area_of(place: Place) -> Area | None:
     """The area that a stored place stands for: the one of that name at that point, or else the town there."""

@@ -1,15 +1,20 @@
 """The publishers that editors added by hand, which no region or stations file may name."""
 
 from newsfinder.geo.distance import miles_between
-from newsfinder.geo.places import Place
+from newsfinder.geo.places import Place, whole_area
 from newsfinder.items import Station
+from newsfinder.stations.choice import DEFAULT_MILES
+from newsfinder.stations.reach import is_in
 from newsfinder.stations.select import healed
 from newsfinder.stations.station_file import fill_zone
 from newsfinder.store import Store, edits, publishers, stations
 
 
-def added_stations(store: Store, centre: Place | None, radius: float) -> list[tuple[Station, str]]:
-    """Those that a daemon for this region polls, each with its crawler: all but those whose place is outside it."""
+def added_stations(store: Store, centre: Place | None, radius: float | None) -> list[tuple[Station, str]]:
+    """Those that a daemon for this region polls, each with its crawler: all but those whose place is outside it.
+
+    With no radius, the region is the default one around a town, or the whole of a county or a state.
+    """
     crawlers = {key: edit.crawler for key, edit in edits.of_stations(store).items() if edit.crawler}
     found = []
     for key in sorted(crawlers.keys() - stations.removed(store)):
@@ -30,7 +35,10 @@ def station_of(store: Store, key: str) -> Station | None:
     return station
 
 
-def _is_in_range(station: Station, centre: Place | None, radius: float) -> bool:
+def _is_in_range(station: Station, centre: Place | None, radius: float | None) -> bool:
     if centre is None or station.latitude is None or station.longitude is None:
         return True
-    return miles_between(centre.latitude, centre.longitude, station.latitude, station.longitude) <= radius
+    if area := whole_area(centre, radius):
+        return is_in(station, area)
+    miles = miles_between(centre.latitude, centre.longitude, station.latitude, station.longitude)
+    return miles <= (radius or DEFAULT_MILES)

@@ -99,13 +99,21 @@ def _listed(text: str) -> list[str]:
 
 
 def _region(store: Store, given: Mapping[str, str], *, by_place: bool) -> Filter:
+    from newsfinder.geo.places import whole_area
     from newsfinder.stations.centre import find_centre
 
-    radius = parse_radius(given.get("radius", DEFAULT_RADIUS))
+    radius = parse_radius(given["radius"]) if "radius" in given else None
     centre = find_centre(store, given.get("place"), given.get("lat"), given.get("lon"))
+    fields = {"latitude": centre.latitude, "longitude": centre.longitude, "by_place": by_place}
+    if area := whole_area(centre, radius):
+        from newsfinder.stations.choice import whole_area_fields
+
+        words = f"that happened in {centre.name}" if by_place else f"from stations in or reaching {centre.name}"
+        return Filter(words, fields | whole_area_fields(store, centre, area))
+    radius = radius or DEFAULT_RADIUS
     return Filter(
         f"{'that happened' if by_place else 'from stations'} within {round(radius, 1):g} miles of {centre.name}",
-        {"latitude": centre.latitude, "longitude": centre.longitude, "radius": radius, "by_place": by_place},
+        fields | {"radius": radius},
     )
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from newsfinder.errors import InputError
 from newsfinder.extract.text import plain
@@ -12,8 +13,8 @@ from newsfinder.geo import areas
 from newsfinder.geo.areas import Area
 from newsfinder.geo.distance import bounding_box, miles_between
 from newsfinder.geo.naming import AreaNames
-from newsfinder.geo.places import Place
-from newsfinder.items import NEWS_STATION_KINDS, Link, Station
+from newsfinder.geo.places import Place, whole_area
+from newsfinder.items import NEWS_STATION_KINDS, STATION_KINDS, Link, Station
 from newsfinder.stations import layers, off_region, reach, select
 from newsfinder.stations.layers import Report
 from newsfinder.stations.station_file import fill_zone
@@ -50,7 +51,7 @@ def choose_stations(
     a town, and those whose stored stories are about the place, and leaves out any that never writes of its region.
     """
     kinds, miles = kinds or NEWS_STATION_KINDS, DEFAULT_MILES if radius is None else radius
-    region = _region(centre, radius)
+    region = whole_area(centre, radius)
     if not centre or not (by_reach or region):
         found = select.select_stations(store, centre, miles, kinds=kinds, file=file, report=report, download=download)
         return [Choice(station, f"within {miles:.4g} miles" if centre else "listed") for station in found]
@@ -78,6 +79,22 @@ def choose_stations(
     return [choices[station.key] for station in found]
 
 
+def of_whole_area(store: Store, centre: Place, *, kinds: frozenset[str], file: Path | None = None) -> list[Station]:
+    """The stations in a county or a state and those that reach into it, as far as is known without a download."""
+    with suppress(InputError):  # there is none
+        found = choose_stations(
+            store, centre, None, by_reach=False, kinds=kinds, file=file, report=lambda _: None, download=False
+        )
+        return [choice.station for choice in found]
+    return []
+
+
+def whole_area_fields(store: Store, centre: Place, area: Area, file: Path | None = None) -> dict[str, Any]:
+    """The fields of a Query for the stories of those stations, and of any other that lies in the area."""
+    covering = of_whole_area(store, centre, kinds=frozenset(STATION_KINDS), file=file)
+    return {"radius": area.radius, "within": area.key, "also_stations": [station.key for station in covering]}
+
+
 def before_download(
     store: Store, centre: Place, radius: float | None, *, by_reach: bool, kinds: frozenset[str] | None, report: Report
 ) -> list[Choice]:
@@ -90,7 +107,7 @@ def before_download(
 
 def summary(centre: Place, radius: float | None, choices: Sequence[Choice]) -> str:
     inside = sum(choice.in_range for choice in choices)
-    where = "in it" if _region(centre, radius) else f"within {DEFAULT_MILES if radius is None else radius:.4g} miles"
+    where = "in it" if whole_area(centre, radius) else f"within {DEFAULT_MILES if radius is None else radius:.4g} miles"
     line = f"{centre.name}: {inside:,} station{'s' * (inside != 1)} {where}"
     others = len(choices) - inside
     return f"{line}, and {others:,} that {'reaches' if others == 1 else 'reach'} it" if others else line
@@ -107,10 +124,6 @@ def worth_a_request(link: Link, area: Area) -> bool:
 @lru_cache(maxsize=8)
 def _names(area: Area) -> AreaNames:
     return AreaNames(area)
-
-
-def _region(centre: Place | None, radius: float | None) -> Area | None:
-    return centre.area if centre and centre.area and centre.area.bounds and radius is None else None
 
 
 def _by_stories(store: Store, area: Area) -> dict[str, str]:

@@ -33,6 +33,8 @@ class Query:
     longitude: float | None = None
     radius: float | None = None  # miles to the station
     by_place: bool = False  # the radius goes by where the story happened instead
+    within: str | None = None  # the key of a county or a state: only the part of the radius that lies in it counts
+    also_stations: Collection[str] = ()  # the keys of stations that are in range wherever they are
     include_unplaced: bool = False  # a story whose station has no location, or that has no station, is in range
     geotagged: bool = False
     about: str | None = None  # the key of an area that is in the story's focus, or holds one that is

@@ -9,7 +9,9 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from newsfinder.geo import areas
 from newsfinder.geo.distance import miles_between
+from newsfinder.geo.places import Place, lies_in
 from newsfinder.newsroom.rules import search_language
 from newsfinder.store import events, feeds, keywords, removals, story_places
 from newsfinder.store.database import Store, to_epoch
@@ -53,24 +55,32 @@ class QuerySql:
             return f"= {self._bind(next(iter(values)))}"
         return f"IN (SELECT value FROM json_each({self._bind(json.dumps(list(values)))}))"
 
-    def _in_range(self, table: str) -> set[int]:
+    def _in_range(self, table: str, name: str) -> set[int]:
+        """`name` is SQL for the name of a row's place."""
         (latitude, longitude), radius = self.query.centre or (0, 0), self.query.radius or 0
         reach = radius / _MILES_PER_DEGREE
-        rows = self.store.rows(
-            f"SELECT id, latitude, longitude FROM {table} WHERE latitude BETWEEN ? AND ? AND longitude IS NOT NULL",
-            [latitude - reach, latitude + reach],
-        )
-        return {number for number, *point in rows if miles_between(latitude, longitude, *point) <= radius}
+        sql = f"""SELECT id, {name}, latitude, longitude FROM {table}
+            WHERE latitude BETWEEN ? AND ? AND longitude IS NOT NULL"""
+        rows = self.store.rows(sql, [latitude - reach, latitude + reach])
+        near = [row for row in rows if miles_between(latitude, longitude, row[2], row[3]) <= radius]
+        if area := areas.by_key(self.query.within) if self.query.within else None:
+            return {number for number, *place in near if lies_in(Place(*place), area)}
+        return {row[0] for row in near}
+
+    def _publishers(self, keys: Collection[str]) -> set[int]:
+        sql = "SELECT id FROM publishers WHERE key IN (SELECT value FROM json_each(?))"
+        return {row[0] for row in self.store.rows(sql, [json.dumps(list(keys))])}
 
     def _filter_origin(self) -> None:
         query, publishers = self.query, None
         if query.station_keys is not None:
-            sql = f"SELECT id FROM publishers WHERE key {self._among(query.station_keys)}"
-            publishers = {row[0] for row in self.store.rows(sql, self.values)}
+            publishers = self._publishers(query.station_keys)
         if query.radius is not None and query.by_place:
-            self.narrow["stories_by_spot"] = f"s.spot IS NOT NULL AND s.spot {self._among(self._in_range('spots'))}"
+            spots = self._in_range("spots", "name")
+            self.narrow["stories_by_spot"] = f"s.spot IS NOT NULL AND s.spot {self._among(spots)}"
         elif query.radius is not None:
-            near = self._in_range("publishers")
+            near = self._in_range("publishers", "coalesce(city || ', ' || state, '')")
+            near |= self._publishers(query.also_stations) if query.also_stations else set()
             if query.include_unplaced:
                 sql = "SELECT id FROM publishers WHERE latitude IS NULL OR longitude IS NULL"
                 near |= {NO_PUBLISHER, *(row[0] for row in self.store.rows(sql))}

@@ -70,6 +70,8 @@ class Crawls:
     def start(self, region: Region, file: Path | None) -> None:
         """Does nothing if the region is too wide or has just been crawled, or while a crawl runs."""
         arguments = {"lat": region.centre.latitude, "lon": region.centre.longitude, "radius": f"{region.radius:f}"}
+        if region.whole:
+            arguments = {"place": region.whole.key}
         with self._lock:
             if is_too_wide(region) or self.running() or self.of(region):
                 return

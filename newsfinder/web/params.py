@@ -1,8 +1,6 @@
 """Reading a request's parameters. What cannot be used raises InputError, which becomes a 400 with its message."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import date
 from urllib.parse import urlencode
 
@@ -98,11 +96,11 @@ def _chosen_region(default_radius: float | None) -> Region | None:
     home, point = site().region, centre()
     radius = parse_radius(text("radius")) if text("radius") else None
     if point:
-        whole_area = math.ceil(point.area.radius) if point.area else 0  # of a county or a state
-        return Region(point, radius or max(whole_area, default_radius or (home.radius if home else DEFAULT_RADIUS)))
+        usual = home.radius if home and not home.whole else DEFAULT_RADIUS
+        return Region.around(point, radius, default_radius or usual)
     if radius and not home and "place" not in request.values:  # a form's emptied place means everywhere
         raise InputError("radius needs a centre: give place, or latitude and longitude")
-    return replace(home, radius=radius) if home and radius else None
+    return Region(home.centre, radius) if home and radius else None
 
 
 def region() -> Region | None:
@@ -129,6 +127,8 @@ def radius_in_force() -> dict[str, str]:
     if not carried() or text("radius"):
         return {}
     chosen, home = g.get("chosen_region"), site().region
+    if chosen and chosen.whole:
+        return {}
     return {"radius": f"{chosen.radius if chosen else home.radius if home else DEFAULT_RADIUS:g}"}
 
 

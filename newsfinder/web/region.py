@@ -1,14 +1,17 @@
 """A centre and a radius, and the stations in them."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from newsfinder.errors import InputError
+from newsfinder.geo.areas import Area
 from newsfinder.geo.distance import miles_between
-from newsfinder.geo.places import Place, towns_near
+from newsfinder.geo.places import Place, lies_in, towns_near, whole_area
 from newsfinder.items import NEWS_STATION_KINDS, Station
-from newsfinder.stations import select
+from newsfinder.stations import choice, select
 from newsfinder.store import Store
 
 _NEAR_A_TOWN_MILES = 10
@@ -18,6 +21,13 @@ _NEAR_A_TOWN_MILES = 10
 class Region:
     centre: Place
     radius: float
+    whole: Area | None = None  # the county or the state that it is; the radius then only takes that in
+
+    @classmethod
+    def around(cls, centre: Place, radius: float | None, default: float) -> Self:
+        if area := whole_area(centre, radius):
+            return cls(centre, math.ceil(area.radius), area)
+        return cls(centre, radius or default)
 
     @property
     def name(self) -> str:
@@ -28,6 +38,8 @@ class Region:
         return centre.name
 
     def __str__(self) -> str:
+        if self.whole:
+            return f"in {self.name}"
         miles = f"{round(self.radius, 1):g}"
         return f"within {miles} mile{'' if miles == '1' else 's'} of {self.name}"
 
@@ -37,11 +49,15 @@ class Region:
         return miles_between(self.centre.latitude, self.centre.longitude, latitude, longitude)
 
     def holds(self, latitude: float | None, longitude: float | None) -> bool:
+        if self.whole and latitude is not None and longitude is not None:
+            return lies_in(Place("", latitude, longitude), self.whole)
         miles = self.miles_to(latitude, longitude)
         return miles is not None and miles <= self.radius
 
     def stations(self, store: Store, file: Path | None) -> list[Station]:
         """Those that a crawl would visit, nearest first, as far as that is known without a download."""
+        if self.whole:
+            return choice.of_whole_area(store, self.centre, kinds=NEWS_STATION_KINDS, file=file)
         if not file:
             return select.listed(store, self.centre, self.radius, NEWS_STATION_KINDS)
         with suppress(InputError):  # none is in range

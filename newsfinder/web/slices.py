@@ -9,6 +9,7 @@ from newsfinder.geo.areas import Area
 from newsfinder.newsroom import NotFound
 from newsfinder.newsroom.ownership import same_outlet
 from newsfinder.newsroom.rules.records import Feed, Publisher, Tag
+from newsfinder.stations.choice import whole_area_fields
 from newsfinder.store.query import Query
 from newsfinder.web import params, place_links
 from newsfinder.web.region import Region
@@ -88,6 +89,9 @@ def everything(*, anywhere: bool = False, chosen: Region | None = None) -> Slice
             radius=None if (anywhere or query.about) and not chosen else region.radius,
             include_unplaced=bool(home and home.centre == region.centre),  # such as what editors add by hand
         )
+        if region.whole:
+            fields = whole_area_fields(store(), region.centre, region.whole, site().stations)
+            query = replace(query, within=fields["within"], also_stations=fields["also_stations"])
     return Slice("", query, region)
 
 

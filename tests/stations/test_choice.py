@@ -7,21 +7,27 @@ from itertools import count
 
 import pytest
 
-from newsfinder import clock, paths
+from newsfinder import clock, finder, paths
 from newsfinder.crawl.decisions.window import BEGINNING
 from newsfinder.errors import InputError
 from newsfinder.geo.places import resolve
 from newsfinder.items import Article, Link, Station
 from newsfinder.newsroom.intake import Intake
+from newsfinder.publish import filters
 from newsfinder.stations import off_region
 from newsfinder.stations.centre import find_centre
 from newsfinder.stations.choice import choose_stations, summary, worth_a_request
-from newsfinder.stations.editing import remove_station
+from newsfinder.stations.editing import add_station, remove_station
 from newsfinder.stations.health import health
 from newsfinder.stations.identity import by_outlet, outlet_key
 from newsfinder.stations.reach import is_statewide
 from newsfinder.stations.select import station_for
+from newsfinder.store import stories
+from newsfinder.store.query import Query
 from newsfinder.urls import story_id
+from newsfinder.web.app import create_app
+from newsfinder.web.region import Region
+from newsfinder.web.site import Site
 
 DIRECTORY = """url,name,city,state,kind
 star.example,Springs Star,Hot Springs,SD,newspaper
@@ -229,3 +235,52 @@ def test_one_name_in_one_town_is_one_outlet(cli, tmp_path):
         ("https://other.example/", []),
     ]
     assert len(by_outlet([Station("https://a.example/", "News"), Station("https://b.example/", "News")])) == 2
+
+
+@pytest.fixture
+def three_stories(choose, publish):
+    choose("Hot Springs, SD")
+    publish("star", "Hot Springs paves a road", 1)
+    publish("hillstv", "Rapid City opens a pool", 1)
+    publish("fallstv", "Edgemont opens a school", 1, text="EDGEMONT, S.D. — It has two rooms.")
+    publish("omahatv", "Omaha hires a planner", 1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "towns"),
+    [
+        ({"place": "Fall River County, SD"}, {"Hot", "Rapid"}),
+        ({"place": "Fall River County, SD", "radius": "30"}, {"Hot"}),
+        ({"place": "Fall River County, SD", "by_place": "true"}, {"Hot", "Edgemont"}),
+        ({"place": "South Dakota"}, {"Hot", "Rapid", "Edgemont"}),
+        ({"place": "Nebraska", "station": "omahatv.example, star.example"}, {"Omaha"}),
+    ],
+)
+def test_stored_stories_of_a_county_or_a_state_are_those_of_its_stations(store, three_stories, typed, towns):
+    fields = json.loads(json.dumps(filters.query_fields(filters.resolve(store, typed))))  # as an announcement's
+    assert {story.title.split()[0] for story in stories.select(store, Query(**fields))} == towns
+
+
+def test_a_saved_filter_for_a_state_takes_in_a_station_that_is_added_later(store, three_stories, publish):
+    fields = filters.query_fields(filters.resolve(store, {"place": "South Dakota"}))
+    add_station(store, "late.example", place=find_centre(store, "Yankton, SD"))
+    publish("late", "Yankton buys a bus", 1)
+    assert "Yankton buys a bus, part 4" in {story.title for story in stories.select(store, Query(**fields))}
+
+
+def test_a_site_for_a_county_lists_the_stories_of_its_stations(store, three_stories):
+    region = Region.around(find_centre(store, "Fall River County, SD"), None, 30)
+    client = create_app(Site(region=region, tiles=None)).test_client()
+
+    def towns(path):
+        return {town for town in ("Hot", "Rapid", "Edgemont", "Omaha") if f"<title>{town} " in client.get(path).text}
+
+    assert towns("/rss") == {"Hot", "Rapid"}
+    assert towns("/rss?radius=30") == {"Hot"}
+    assert towns("/rss?place=South+Dakota") == {"Hot", "Rapid", "Edgemont"}
+    assert "in Fall River County, SD" in client.get("/").text
+
+
+def test_find_leaves_a_county_without_a_radius(monkeypatch):
+    monkeypatch.setattr(finder, "BackgroundCrawl", lambda arguments, *_, **__: [arguments])
+    assert list(finder.find("Fall River County, SD")) == [{"place": "Fall River County, SD"}]

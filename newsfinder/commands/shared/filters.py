@@ -8,10 +8,14 @@ from newsfinder.items import SCOPES, STORY_KINDS
 
 def add_filter_options(parser: argparse.ArgumentParser, *, kinds: str = "all") -> None:
     where = parser.add_argument_group("where")
-    where.add_argument("--place", help='the centre: a town ("Missoula, MT"), a ZIP code or an address')
+    where.add_argument(
+        "--place", help='the centre: a town ("Missoula, MT"), a county, a state, a ZIP code or an address'
+    )
     where.add_argument("--lat", help="the centre's latitude, with --lon")
     where.add_argument("--lon", help="the centre's longitude")
-    where.add_argument("--radius", help="miles from the centre to the station, or 50km (default: 30)")
+    where.add_argument(
+        "--radius", help="miles from the centre to the station, or 50km (default: 30, or a whole county or state)"
+    )
     where.add_argument("--by-place", action="store_true", help="measure to where the story happened instead")
     where.add_argument("--station", action="append", help="a station's name or address; repeat it for any of several")
     where.add_argument("--about", metavar="PLACE", help="stories about this town, county, state or country")

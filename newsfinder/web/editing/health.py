@@ -31,7 +31,9 @@ def stations() -> str:
     region = params.region()
     listed = region.stations(store(), site().stations) if region else visited_stations(store())
     keys = {station.key for station in listed}
-    added = added_stations(store(), region.centre if region else None, region.radius if region else 0)
+    added = added_stations(
+        store(), region.centre if region else None, region.radius if region and not region.whole else None
+    )
     reports = health(store(), listed + [station for station, _ in added if station.key not in keys], clock.now())
     shown, has_next = one_page([each for each in reports if text("state") in ("", each.state)], _ON_A_PAGE)
     listing = Listing("Station health", f"The stations {region or 'that crawls have visited'}", has_next)
