@@ -8,6 +8,7 @@ from itertools import islice
 
 from newsfinder.geo import areas
 from newsfinder.geo.areas import Area
+from newsfinder.items import Article
 from newsfinder.newsroom import lists
 from newsfinder.newsroom.rules import ranking
 from newsfinder.newsroom.rules.acceptance import MAIN_FEED_SIZE
@@ -92,7 +93,12 @@ class _Edition:
         numbers = list(dict.fromkeys(row.seq for row in rows if row.event in events))
         found = list(stories.numbered(self._store, numbers, self._query))
         self.entries |= {entry.article.id or "": entry for entry in found}
-        return ranking.group((entry.article for entry in found), self._query.centre)
+        return ranking.group(map(_dated, found), self._query.centre)
+
+
+def _dated(entry: Entry) -> Article:
+    """An undated story that was accepted, such as one that an editor added, is as fresh as its place in the lists."""
+    return entry.article if entry.article.published else replace(entry.article, published=entry.listed)
 
 
 def _events(rows: Iterable[EventRow], most: int) -> list[str]:

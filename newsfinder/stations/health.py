@@ -68,6 +68,8 @@ def assess(station: Station, site: SiteState, now: datetime) -> Health:
         elif silence := _silence(site):
             state = "quiet"
             reasons.append(silence)
+    if state in ("ok", "failing", "quiet", "waiting"):  # the other states say by themselves that stories are missing
+        reasons.append(site.gap)
     reason = "; ".join(dict.fromkeys(filter(None, reasons))) or None
     retry_at = site.retry_at if site.retry_at and site.retry_at > now else None
     # Before any story is stored, as after `stations discover`, the feeds have already told when the last one was.

@@ -1,6 +1,9 @@
 """Readers and editors in a real Chromium, against waitress."""
 
+from dataclasses import replace
+from datetime import UTC, datetime
 from threading import Event
+from zoneinfo import ZoneInfo
 
 import feedparser
 import pytest
@@ -150,3 +153,35 @@ def test_a_reader_goes_from_the_front_page_to_an_event_and_its_town(browser, ori
     page.get_by_role("link", name="In Missoula County").click()
     expect(page.locator(".card", has_text="Snowfall")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+@WIDTHS
+@in_thread
+def test_a_reader_browses_a_site_with_no_place_after_a_first_crawl(browser, news, tmp_path, width):
+    with Store() as store:
+        for hours in range(31, 55):
+            town.publish(store, town.POST, f"Report {hours}", hours)
+        town.publish(store, replace(town.POST, url="https://newmill.example/", key=""), "From the new site")
+        town.publish(store, town.POST, "Late on the 31st", published=datetime(2024, 2, 1, 3, tzinfo=UTC))
+        far = town.publish(store, town.LANTERN, "Far away", syndicated=True)
+        Newsroom(store).stories.geotag(far.id, town.look_up("Miami, FL"), user="maria")
+    site = Site(stations=town.stations_file(tmp_path / "town.csv"), zone=ZoneInfo("America/Denver"), tiles=None)
+    with browsing.served(site) as origin:
+        page = browser.new_page(base_url=origin, viewport={"width": width, "height": 640})
+        page.goto("/")
+        page.get_by_role("link", name="Newest first").click()
+        expect(page.get_by_role("heading", name="Added late")).to_be_visible()
+
+        page.get_by_role("link", name="Map", exact=True).click()
+        expect(page.locator(".map .stories a", has_text="Frenchtown")).to_be_visible()
+        expect(page.locator(".map")).not_to_contain_text("Miami")
+        page.goto("/search?q=plows")
+        page.locator(".map .stories a circle").click()
+        expect(page.locator(".card h2")).to_have_text([town.STORIES[1][2]])
+
+        page.goto("/publishers")
+        page.get_by_role("link", name="Millpond Post").click()  # fails if there are two
+        expect(page.locator(".card", has_text="From the new site")).to_be_visible()
+        page.get_by_role("link", name="By month").click()
+        page.get_by_role("link", name="January 2024").click()
+        expect(page.locator(".card time")).to_have_text(["Jan 31, 2024"])

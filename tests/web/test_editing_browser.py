@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from newsfinder import Newsroom, clock
-from newsfinder.crawl.decisions.state import SiteState
+from newsfinder.crawl.decisions.state import SiteState, Source
 from newsfinder.store import Store, sites
 from tests.web import browsing, town
 from tests.web.browsing import in_thread
@@ -92,3 +92,45 @@ def test_adding_correcting_joining_and_suppressing_stories(browser, origin, mari
         editor.page.goto(f"/newsitem/{next(room.stories.select(q='rebates')).id}")
     editor.send("Suppress with 2 copies")
     editor.misses(town.AGENCY_TITLE, "/")
+
+
+@in_thread
+def test_adding_sources_and_reading_their_health(browser, origin, maria, width):
+    editor = Editor(browser, origin, maria, width)
+    editor.page.goto("/-/edit/add")
+    editor.send("Add the feed", {"Address": "grange.example/feed", "Name": "Grange notes"})
+    editor.page.goto("/-/edit/add")
+    editor.send("Add the publisher", {"Address": "hall.example", "Name": "Town Hall", "Place": ""})
+    editor.sees("daemon")
+    with Store() as store:
+        feed = Source(f"{town.POST.url}feed", "feed", failures=2, problem="HTTP 404")
+        sites.save(store, SiteState(town.POST.key, status="ok", asked_from=clock.now(), sources=[feed]))
+    editor.follow("Health")
+    editor.sees("grange.example")
+    editor.sees("Town Hall")
+    editor.follow("1 failing")
+    editor.sees("cannot be read (HTTP 404); stories may be missing")
+    editor.follow("Mend Millpond Post")
+    editor.send("Try again now")
+    editor.sees("will be tried again")
+
+
+@in_thread
+def test_a_deleted_story_is_added_again_and_a_watched_page_loses_its_title(browser, origin, maria, width):
+    editor = Editor(browser, origin, maria, width)
+    editor.page.goto("/-/edit/add")
+    editor.send("Add the story", {"Address": "hall.example/a", "Headline": "Hall shuts"})
+    editor.unfold("Delete the story")
+    editor.send("Delete the story")
+    editor.misses("Hall shuts", "/")
+    editor.page.goto("/-/edit/add")
+    editor.send("Add the story", {"Address": "hall.example/a", "Headline": "Hall reopens"})
+    editor.follow("Latest")
+    expect(editor.page.locator(".card.lead h2")).to_have_text("Hall reopens")
+
+    editor.page.goto("/watchlist")
+    editor.send("Watch the page", {"Address": "council.example/agendas", "Title": "Council papers", "How often": "6h"})
+    editor.page.goto("/-/edit/watchlist/1")
+    editor.send("Save", {"Title": "", "How often": ""})
+    editor.misses("Council papers", "/-/edit/watchlist/1")
+    expect(editor.page.get_by_label("How often")).to_have_value("")

@@ -73,9 +73,24 @@ def test_a_dead_station_is_mended_from_health(editor, store):
     assert "Millpond" not in editor.text("/-/edit/health")
 
 
-def test_health_names_the_feed_that_fails(editor, store):
-    sites.save(store, SiteState(town.POST.key, status="ok", sources=[Source(FEED, "feed", failures=1)]))
-    assert f"failing its feed {FEED} cannot be read" in editor.text("/-/edit/health")
+def test_health_names_the_feed_that_fails_and_why(editor, store):
+    feed = Source(FEED, "feed", failures=1, problem="HTTP 404")
+    sites.save(store, SiteState(town.POST.key, status="ok", sources=[feed]))
+    assert f"failing its feed {FEED} cannot be read (HTTP 404)" in editor.text("/-/edit/health")
+    assert f"{FEED} failing HTTP 404" in editor.text(f"/-/edit/health/station?station={town.POST.key}")
+
+
+@pytest.mark.parametrize(("known_days", "warned"), [(None, True), (1, True), (2, False)])
+def test_health_says_when_a_stations_window_is_not_known_to_be_covered(editor, store, known_days, warned):
+    now = clock.now()
+    known = known_days and now - timedelta(days=known_days)
+    site = SiteState(
+        town.POST.key, status="ok", last_story_at=now, asked_from=now - timedelta(days=2), known_from=known
+    )
+    sites.save(store, site)
+    for path in ("/-/edit/health", f"/-/edit/health/station?station={town.POST.key}"):
+        assert ("stories may be missing" in editor.text(path)) == warned
+        assert ("complete only back to" in editor.text(path)) == (known_days == 1)
 
 
 def test_a_story_added_by_hand_is_edited_deleted_and_added_again(editor, reader, room):
