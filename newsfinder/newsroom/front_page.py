@@ -19,6 +19,7 @@ from newsfinder.store.event_rows import EventRow
 from newsfinder.store.query import Query
 
 RANKED_SPAN = timedelta(days=3)  # back from the newest story, so that an old store has a front page too
+QUIET_SPAN = timedelta(days=7)  # where that does not fill a page
 # Reading a story costs too much to rank all of a city's. These many events of each kind contend for the top.
 _NEWEST, _MOST_REPORTED, _OF_THE_TOWN, _OF_THE_COUNTY = 45, 25, 40, 20
 _COUNTED = 1_500  # the newest stories, among which the most reported events are sought
@@ -60,8 +61,11 @@ class _Edition:
         newest = [entry.listed for one in asked for entry in stories.entries(self._store, replace(one, limit=1))]
         if not newest:
             return []
-        since = max(newest) - RANKED_SPAN
-        rows = self._rows(replace(self._query, listed_since=since, limit=_COUNTED))
+        for span in (RANKED_SPAN, QUIET_SPAN):
+            since = max(newest) - span
+            rows = self._rows(replace(self._query, listed_since=since, limit=_COUNTED))
+            if len(rows) >= MAIN_FEED_SIZE:
+                break
         newsrooms = defaultdict(set)
         for row in rows:
             if not row.syndicated:
@@ -93,7 +97,8 @@ class _Edition:
         numbers = list(dict.fromkeys(row.seq for row in rows if row.event in events))
         found = list(stories.numbered(self._store, numbers, self._query))
         self.entries |= {entry.article.id or "": entry for entry in found}
-        return ranking.group(map(_dated, found), self._query.centre)
+        wanted = self._area or areas.by_key(self._query.about or "")
+        return ranking.group(map(_dated, found), self._query.centre, wanted)
 
 
 def _dated(entry: Entry) -> Article:

@@ -121,6 +121,21 @@ def test_the_front_page_leads_with_the_towns_own_story_whoever_published_it(read
     assert FIRST in reader.headlines("/?place=Lolo, MT&radius=50")[:2]
 
 
+def test_a_quiet_places_week_comes_before_todays_national_news(visit, store):
+    in_lolo(store, town.BUGLE, FIRST, 5 * 24)
+    text = "WASHINGTON (AP) — Congress passed the federal budget, and the White House said the president would sign."
+    national = town.publish(store, town.BUGLE, "Congress passes a budget", text=text, syndicated=True)
+    assert visit().headlines("/?place=Lolo, MT") == [FIRST, national.title]
+
+
+@pytest.mark.parametrize("asked", ["place=Missoula County, MT", "place=Missoula County, MT&radius=60", "about=Montana"])
+def test_the_middle_of_a_county_or_a_state_is_not_taken_for_the_readers_town(visit, store, asked):
+    for number, name in enumerate(titles := ["Seeley Lake", "Lolo", "Missoula", "Frenchtown"]):
+        text = f"{name.upper()}, Mont. — " + town.story(town.LANTERN, name).text
+        town.publish(store, town.LANTERN, name, 1 + number, text=text)
+    assert visit().headlines(f"/?{asked}") == titles
+
+
 def test_the_front_pages_pages_reach_every_event_once(visit, store):
     for number in range(95):
         town.publish(store, town.STATIONS[number % 3], f"Item {number}", 1.5 * number, text="")
