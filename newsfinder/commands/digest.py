@@ -75,7 +75,7 @@ class Command(BaseCommand):
         elif made.stories:
             print(write(made), end="")
         if made.left_out:
-            say("--all gives the rest too.")
+            say(f"--all adds the {made.left_out:,} that did not fit.")
 
 
 def _format(typed: str | None, path: Path | None) -> str:

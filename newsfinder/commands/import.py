@@ -29,6 +29,11 @@ class Command(BaseCommand):
         parser.add_argument(
             "files", nargs="+", type=Path, metavar="FILE", help="a file, which may be gzipped; a folder of them; or -"
         )
+        parser.add_argument(
+            "--dates",
+            choices=["month-first", "day-first"],
+            help="how to read 2/3/2026 (default: as the file's other dates show)",
+        )
 
     def execute(self, opts: argparse.Namespace) -> int:
         from newsfinder.newsroom import upgrade
@@ -37,7 +42,8 @@ class Command(BaseCommand):
 
         paths = [path for given in opts.files for path in _files(given.expanduser())]
         with Store() as store:
-            importer = Importer(store, lambda problem: say(for_terminal(problem)), clock.now())
+            day_first = opts.dates and opts.dates == "day-first"
+            importer = Importer(store, lambda problem: say(for_terminal(problem)), clock.now(), day_first=day_first)
             last_said = time.monotonic()
             for done, total in importer.run(paths):
                 if time.monotonic() - last_said > _PROGRESS_SECONDS:
@@ -52,6 +58,8 @@ class Command(BaseCommand):
                 "Give the lines a city and a state, or use `newsfinder stations add` and import again."
             )
         others = "".join(f", {counts[name]:,} {words}" for name, words in _OUTCOMES.items() if counts[name])
+        if not counts.total():
+            others = ": the input holds none"
         say(f"Imported {counts['new']:,} new {'story' if counts['new'] == 1 else 'stories'}{others}.")
         unreadable = counts["unreadable"] + counts["unreadable files"]
         return InputError.exit_status if counts["unreadable files"] or 0 < unreadable == counts.total() else 0

@@ -56,8 +56,10 @@ class _Story(NamedTuple):
 class Importer:
     """`counts` has the outcomes of `Intake.receive`, and how many lines and files were "unreadable"."""
 
-    def __init__(self, store: Store, report: Callable[[str], None], now: datetime) -> None:
-        self.store, self.report, self.now = store, report, now
+    def __init__(
+        self, store: Store, report: Callable[[str], None], now: datetime, *, day_first: bool | None = None
+    ) -> None:
+        self.store, self.report, self.now, self.day_first = store, report, now, day_first
         self.counts = Counter[str]()
         self.unplaced: set[str] = set()  # the keys of the stations whose town is not known
         self._refused_tags: set[str] = set()
@@ -97,10 +99,33 @@ class Importer:
         return min(article.fetched or self.now, self.now)
 
     def _read(self, path: Path) -> Iterator[_Story]:
+        for number, line in self._with_dates_in_order(path):
+            try:
+                yield self._story(line)
+            except InputError as error:
+                self._bad_line(path, number, str(error))
+
+    def _with_dates_in_order(self, path: Path) -> Iterator[tuple[int, StoryLine]]:
+        """A line dated 2/3/2026 waits until another date of its file shows which of the two is the month."""
+        day_first, waiting = self.day_first, []
+        for number, line in self._lines(path):
+            day_first = line.day_first if day_first is None else day_first
+            if day_first is None and not line.ambiguous_date:
+                yield number, line
+                continue
+            waiting.append((number, line))
+            if day_first is not None:
+                yield from ((at, each.ordered(day_first=day_first)) for at, each in waiting)
+                waiting.clear()
+        for number, line in waiting:
+            cause = f"{line.ambiguous_date} could be two days; give --dates month-first or --dates day-first"
+            self._bad_line(path, number, cause)
+
+    def _lines(self, path: Path) -> Iterator[tuple[int, StoryLine]]:
         try:
             for number, record in story_files.records(path, COLUMNS, partial(self._bad_line, path)):
                 try:
-                    yield self._story(read_line(record))
+                    yield number, read_line(record)
                 except InputError as error:
                     self._bad_line(path, number, str(error))
         except InputError as error:

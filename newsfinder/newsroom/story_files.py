@@ -44,7 +44,7 @@ def records(path: Path, columns: Columns, on_error: OnError) -> Records:
             lines: Lines = enumerate(_text(path, stack), 1)
             head = list(islice(lines, _HEAD_LINES))
             start = "".join(line for _, line in head).lstrip()
-            if "\0" in start[:200]:
+            if "\0" in start[:200].partition("\n")[0]:
                 raise InputError(f"{path} is not a text file; give JSON Lines or CSV (from a spreadsheet, save as CSV)")
             lines = chain(head, lines)
             if not start:

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, time, tzinfo
 from typing import Any
 
@@ -36,6 +36,8 @@ _OUR_ID = re.compile(r"[0-9a-f]{16}")
 _UNKNOWN = ("", "NULL", "null", "None", "NaN", "nan", "NaT", "N/A", "n/a", "#N/A", "NA")
 _FLAGS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(("false", "no", "0", "0.0"), False)
 _PLACEHOLDER_DATE = re.compile(r"(?:000[01]|1899|1900|1969|1970|9999)-")
+_DATES = ("published", "modified", "fetched", "removed", *_IN_UTC)
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?![\d/.])", re.ASCII)
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _PLACE_TEXTS = ("name", "kind", "state", "county", "country")
 
@@ -50,10 +52,38 @@ class StoryLine:
         """It is a whole line of ours, so what it says of groups, tags and places was worked out by these rules."""
         return "id" in self.values and "story" in self.values and _EXPORTED.issubset(self.keys)
 
+    def _numeric_dates(self) -> dict[str, re.Match[str]]:
+        found = {name: _DAY_AND_MONTH.search(self.values[name]) for name in _DATES if name in self.values}
+        return {name: match for name, match in found.items() if match}
+
+    @property
+    def day_first(self) -> bool | None:
+        """The order of its dates, if one such as 14/3/2026 shows it. Dots are only written with the day first."""
+        for date in self._numeric_dates().values():
+            first, second = int(date[1]), int(date[3])
+            if min(first, second) <= 12 < max(first, second) or date[2] == ".":
+                return second <= 12
+        return None
+
+    @property
+    def ambiguous_date(self) -> str | None:
+        dates = self._numeric_dates().values()
+        return next((date[0] for date in dates if _is_ambiguous(date)), None)
+
+    def ordered(self, *, day_first: bool) -> "StoryLine":
+        """With the year first in each date that could be two days."""
+        values = dict(self.values)
+        for name, date in self._numeric_dates().items():
+            if _is_ambiguous(date):
+                day, month = (date[1], date[3]) if day_first else (date[3], date[1])
+                year = date[4] if len(date[4]) == 4 else f"20{date[4]}"
+                values[name] = values[name].replace(date[0], f"{year}-{month:0>2}-{day:0>2}")
+        return replace(self, values=values)
+
     def article(self, zone: tzinfo) -> Article:
         """`zone` is for the dates that name none."""
         values = dict(self.values)
-        for name in ("published", "modified", "fetched", "removed", *_IN_UTC):
+        for name in _DATES:
             when = _date(name, values.pop(name), UTC if name in _IN_UTC else zone) if name in values else None
             if when and (name := _IN_UTC.get(name, name)) not in values:
                 values[name] = when.moment
@@ -86,6 +116,10 @@ def read_line(record: Mapping[str, Any]) -> StoryLine:
     if "title" not in values and not line.exported:
         raise InputError("it has no title")
     return line
+
+
+def _is_ambiguous(date: re.Match[str]) -> bool:
+    return int(date[1]) != int(date[3]) and max(int(date[1]), int(date[3])) <= 12
 
 
 def _date(name: str, text: str, zone: tzinfo) -> When | None:

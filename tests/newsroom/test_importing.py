@@ -62,6 +62,32 @@ def test_a_headline_loses_its_stations_name_and_midnight_is_a_bare_day(load):
     assert (cafe["title"], cafe["date_precision"], levy["date_precision"]) == ("Café opens on Main", "day", "time")
 
 
+@pytest.mark.parametrize(
+    ("dates", "days"),
+    [
+        (["2/3/2026 6:30 PM", "14/2/2026"], ["03-02", "02-14"]),
+        (["02/03/26", "2/14/2026"], ["02-14", "02-03"]),
+        (["02-03-2026", "2026-01-20", "1/1/2026"], ["01-20", "01-01"]),
+        (["02.03.2026"], ["03-02"]),
+    ],
+)
+def test_a_files_own_dates_say_whether_the_day_comes_first(load, dates, days):
+    done = load(
+        json_lines(*({"url": f"{CAFE['url']}{n}", "title": f"No. {n}", "date": d} for n, d in enumerate(dates)))
+    )
+    assert [line["published"][5:10] for line in done.lines] == days
+    advice = "line 1: 02-03-2026 could be two days; give --dates month-first or --dates day-first"
+    assert done.problems == [advice] * (len(dates) - len(days))
+
+
+def test_an_option_says_the_order_of_day_and_month(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("url,title,date\nhttps://gazette.test/a,Caf\0e opens,2/3/2026\n")
+    assert (cli("import", "a.csv").returncode, cli("import", "a.csv", "--dates", "day-first").returncode) == (2, 0)
+    assert cli("export", "--fields", "title,published").stdout.startswith(
+        '{"title": "Cafe opens", "published": "2026-03-02'
+    )
+
+
 def test_a_second_import_changes_nothing_and_undoes_no_later_correction(load, town):
     file = json_lines(CAFE | {"text": "It sells tea."}, LEVY)
     first = load(file)
