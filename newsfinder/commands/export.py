@@ -12,7 +12,8 @@ from typing import IO, TYPE_CHECKING, Any
 
 from newsfinder import clock
 from newsfinder.commands.shared.base import BaseCommand, say
-from newsfinder.commands.shared.filters import add_date_options, add_filter_options, typed_filters
+from newsfinder.commands.shared.filters import add_date_options, add_filter_options
+from newsfinder.commands.shared.report_filters import add_report_options, resolve_with_report
 from newsfinder.errors import InputError, NewsfinderError, did_you_mean
 from newsfinder.items import OUTPUT_FIELDS, Article
 
@@ -43,6 +44,7 @@ class Command(BaseCommand):
         when = add_date_options(parser)
         when.add_argument("--undated", action="store_true", help="with those three, keep stories that have no date")
         when.add_argument("--since-last", metavar="NAME", help="only stories that no earlier export as NAME has given")
+        add_report_options(parser)
         output = parser.add_argument_group("output")
         output.add_argument("-o", "-O", "--output", metavar="FILE", help="replace FILE (default: standard output)")
         output.add_argument("--format", help=f"{', '.join(_FORMATS)} (default: by FILE's extension, else jsonl)")
@@ -76,8 +78,8 @@ class Command(BaseCommand):
                 grouped=opts.one_copy and not opts.group,
                 with_text=with_text,
             )
-            export = Export(filters.resolve(store, typed_filters(opts)), dates, base, opts.limit)
-            if opts.place or opts.about:
+            export = Export(resolve_with_report(store, opts, dates), dates, base, opts.limit)
+            if opts.place or opts.about or opts.report:
                 say(f"Stories {filters.describe(export.filters)}.")
             _upgrade(store, export, in_full=bool(opts.about or opts.scope or opts.group))
             writer = _writer(format, fields, export, excel=opts.excel)

@@ -178,7 +178,15 @@ def is_in(point: Station, area: areas.Area) -> bool:
         return point.state == area.state
     if areas.miles_to(area, latitude, longitude) > LOCAL_MILES:
         return False
-    town = town_in(point.city, point.state) if point.city and point.state else None
-    if not town or areas.miles_to(town, latitude, longitude) > _METRO_MILES:
-        town = areas.at(latitude, longitude)
+    town = town_of(point)
     return bool(town and areas.holds(area, town))
+
+
+def town_of(point: Station) -> areas.Area | None:
+    """The town that it names, unless its point is far from there."""
+    town = town_in(point.city, point.state) if point.city and point.state else None
+    if point.latitude is None or point.longitude is None:
+        return town
+    if town and areas.miles_to(town, point.latitude, point.longitude) <= _METRO_MILES:
+        return town
+    return areas.at(point.latitude, point.longitude)
