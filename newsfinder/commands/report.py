@@ -5,7 +5,7 @@ from pathlib import Path
 from newsfinder import clock
 from newsfinder.commands.shared.base import BaseCommand, for_terminal, say
 from newsfinder.commands.shared.filters import add_date_options
-from newsfinder.errors import InputError, did_you_mean
+from newsfinder.errors import InputError
 from newsfinder.items import STORY_KINDS
 
 _FORMATS = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv", ".txt": "text"}
@@ -43,7 +43,7 @@ class Command(BaseCommand):
         from newsfinder.options import parse_kinds
         from newsfinder.publish.export import Dates
         from newsfinder.publish.report import files
-        from newsfinder.publish.report.build import TABLES, build
+        from newsfinder.publish.report.build import build
         from newsfinder.publish.report.region import Region
         from newsfinder.stations.centre import find_centre
         from newsfinder.store import Store
@@ -51,9 +51,7 @@ class Command(BaseCommand):
         from newsfinder.userfiles import write_atomically
 
         path = None if opts.output in (None, "-") else Path(opts.output)
-        format, table = _format(opts, path), TABLES[0] if opts.table is None else opts.table.strip().lower()
-        if table not in TABLES:
-            raise InputError(f"unknown table {table[:60]!r}; {did_you_mean(table[:60], TABLES)}")
+        format, table = _format(opts, path), files.table_named(opts.table)
         now, place = clock.now(), " ".join(opts.place)
         dates = Dates.typed(opts.days, opts.since, opts.until, now.astimezone())
         radius = None if opts.radius is None else parse_radius(opts.radius)

@@ -56,7 +56,7 @@ def unwanted(store: Store, numbers: Collection[int], kinds: Collection[str] | No
     found = _numbers(store, "stories INDEXED BY stories_by_status WHERE status != 'accepted' AND status = 'suppressed'")
     if kinds is not None:
         found |= _numbers(
-            store, f"stories WHERE seq IN {_LISTED} AND kind NOT IN {_LISTED}", *map(_json, (numbers, kinds))
+            store, f"stories WHERE seq IN {_LISTED} AND kind NOT IN {_LISTED}", _json(numbers), _json(kinds)
         )
     return found
 

@@ -22,6 +22,7 @@ from newsfinder.web import (
     pages,
     params,
     place_links,
+    reports,
     security,
     story_lists,
 )
@@ -53,7 +54,7 @@ def create_app(site: Site) -> Flask:
     app.url_map.converters["month"] = _Month
     app.url_map.converters["area"] = place_links.AreaKey
     app.url_map.strict_slashes = False
-    for part in (story_lists, event_pages, indexes, pages, near, login, editing):
+    for part in (story_lists, event_pages, indexes, pages, reports, near, login, editing):
         app.register_blueprint(part.routes)
     app.before_request(security.refuse_other_origins)
     app.after_request(security.add_headers)

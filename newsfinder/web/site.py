@@ -30,6 +30,7 @@ class Site:
     crawls: Crawls = field(default_factory=Crawls)
     log_ins: Throttle = field(default_factory=lambda: Throttle(timedelta(minutes=15)))
     look_ups: Throttle = field(default_factory=lambda: Throttle(timedelta(hours=1)))
+    reports: Throttle = field(default_factory=lambda: Throttle(timedelta(hours=1)))
     versions: Versions = field(default_factory=Versions)
     thread: local = field(default_factory=local)
 

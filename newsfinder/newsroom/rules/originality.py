@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import inf
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from newsfinder.newsroom.rules.ranking import LONG_TITLE
 from newsfinder.newsroom.rules.words import words
@@ -60,11 +60,26 @@ def copies(event: Sequence[StoryRow]) -> Iterator[list[StoryRow]]:
     return (sorted(stories, key=_order) if len(stories) > 1 else stories for stories in groups.values())
 
 
-def race(originals: Sequence[StoryRow], newsrooms: Mapping[int, int]) -> tuple[list[StoryRow], StoryRow | None]:
-    """Where several newsrooms reported an event: each one's earliest story, and the first if the dates can tell.
+def origin(copies: Sequence[StoryRow], newsrooms: Mapping[int, int]) -> Literal["agency", "tied", "earliest"]:
+    """Where one list of `copies` came from. `newsrooms` has one number for all the publishers that are one station.
 
-    `newsrooms` has one number for all the publishers that are one station.
+    Unmarked copy is an agency's too, if several stations ran it and it is national or foreign news, or is of no place
+    and came out at several at once. "tied" is local or state news that did: it is the own work of one of them.
     """
+    first = copies[0]
+    if first.syndicated:
+        return "agency"
+    others = [story for story in copies[1:] if newsrooms.get(story.publisher) != newsrooms.get(first.publisher)]
+    if not others:
+        return "earliest"
+    is_tied = _latest(others[0]) == _latest(first)
+    if first.scope in ("national", "international") or (is_tied and not first.scope):
+        return "agency"
+    return "tied" if is_tied else "earliest"
+
+
+def race(originals: Sequence[StoryRow], newsrooms: Mapping[int, int]) -> tuple[list[StoryRow], StoryRow | None]:
+    """Where several newsrooms reported an event: each one's earliest story, and the first if the dates can tell."""
     earliest: dict[int | None, StoryRow] = {}
     for story in sorted(originals, key=_order):
         earliest.setdefault(newsrooms.get(story.publisher), story)

@@ -21,7 +21,6 @@ from newsfinder.store.stations import Layer, loaded
 
 Report = dict[str, Any]
 
-TABLES = ("places", "stations", "owners", "needs", "totals", "timeline", "gaps")
 _NOTABLE_PART = 0.1  # of the stories, for a warning about them
 
 
@@ -107,7 +106,7 @@ def _advice(store: Store, region: Region, dates: Dates, kinds: Collection[str] |
         ends = [
             f"{datetime.fromtimestamp(0, UTC) + timedelta(seconds=pick(days)):%Y-%m-%d}" for pick in (min, max) if days
         ]
-        wanted = " and ".join(filter(None, (kinds and f"of the kind {' or '.join(sorted(kinds))}", dates.words)))
+        wanted = " and ".join(filter(None, (f"of the kind {' or '.join(sorted(kinds))}" if kinds else "", dates.words)))
         stored = f"are from {ends[0]} to {ends[1]}" if ends else "have no date"
         return f"No story of {region.name} was {wanted}; those in the store {stored}. Ask for those, or run `{crawl}`."
     return f"The store has no story from or about {region.name}. {to_fill}"
@@ -120,16 +119,18 @@ def _warnings(
     total, read = len(counted.stories), states.count(COMPLETE)
     if not states:
         yield "No station is known here, so nothing was crawled. That does not show that there is none."
+    elif len(states) == 1 and not read:
+        yield "The one known station may not have been read for the whole period, so the counts are minimums."
     elif read < len(states):
         some = f"Only {read:,}" if read else "None"
         yield (
-            f"{some} of the {len(states):,} stations {'is' if read < 2 else 'are'} known to have been read for the whole "
-            "period. The counts are therefore minimums, and a place with no stories may only have been missed."
+            f"{some} of the {len(states):,} stations {'is' if read < 2 else 'are'} known to have been read for the "
+            "whole period. The counts are therefore minimums, and a place with no stories may only have been missed."
         )
     if (partial := len(counted.classes["partial"])) > _NOTABLE_PART * total:
         yield (
-            f"{partial:,} of the {total:,} stories are stored without their full text. Fewer places, topics and copies "
-            "are found in a headline, so the local and need shares are too low, and the original share too high."
+            f"The full text is missing from {partial:,} of the {total:,} stories. Fewer places, topics and copies are "
+            "found in a headline, so the local and need shares are too low, and the original share too high."
         )
     if left_out := counted.undated_left_out:
         command = f"{traces.command(region, Dates(), kinds)} --counted-as undated"

@@ -19,19 +19,11 @@ from newsfinder.stations.identity import by_outlet
 from newsfinder.store import Store, publishers, report_rows
 
 CLASSES = (
-    "original",
-    "copy",
-    "local",
-    "need",
-    "first",
-    "shared",
-    "inside",
-    "outside",
-    "unplaced",
-    "partial",
-    "undated",
+    *("original", "copy", "local", "need", "first", "shared"),
+    *("inside", "outside", "unplaced", "partial", "undated"),
 )
 UNNAMED = "unnamed"  # the source of agency or chain copy that credits nobody
+TIED = "tied"  # of a story that several stations ran at once, so that nobody can tell whose it is
 
 
 @dataclass
@@ -44,7 +36,7 @@ class Counted:
     publishers: dict[int, Publisher]  # all of the store's, by id
     inside: set[int]  # the ids of those that are based in the region
     undated_left_out: int
-    sources: dict[int, str] = field(default_factory=dict)  # of each copy: a station's key, an agency or UNNAMED
+    sources: dict[int, str] = field(default_factory=dict)  # of each copy: a station's key, an agency, UNNAMED or TIED
 
 
 def station_of(publisher: Publisher) -> Station:
@@ -94,7 +86,12 @@ def _within(rows: Iterable[StoryRow], dates: Dates) -> Iterable[StoryRow]:
 
     (since, own_start), (until, own_end) = seconds(dates.since, -inf), seconds(dates.until, inf)
     for row in rows:
-        if row.published is None or row.published_end is None or (row.published_end + row.offset * own_start >= since and row.published + row.offset * own_end < until):
+        start, end = row.published, row.published_end
+        if (
+            start is None
+            or end is None
+            or (end + row.offset * own_start >= since and start + row.offset * own_end < until)
+        ):
             yield row
 
 
@@ -113,13 +110,13 @@ def _compare(store: Store, counted: Counted, rows: list[StoryRow]) -> None:
             continue
         originals = []
         for copies in originality.copies(event):
-            if copies[0].syndicated:
+            if (origin := originality.origin(copies, newsrooms)) == "agency":
                 by_agency.append(copies)
                 continue
             originals.append(copies[0])
             for copy in copies[1:]:
                 source = counted.publishers.get(newsrooms.get(copies[0].publisher, 0))
-                sources[copy.seq] = source.key if source else UNNAMED
+                sources[copy.seq] = TIED if origin == "tied" else source.key if source else UNNAMED
         entrants, winner = originality.race(originals, newsrooms) if len(originals) > 1 else ([], None)
         shared.update([row.seq for row in entrants])
         if winner:

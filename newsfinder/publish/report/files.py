@@ -3,11 +3,19 @@
 import io
 import json
 
+from newsfinder.errors import InputError, did_you_mean
 from newsfinder.publish.formats import CsvWriter
 from newsfinder.publish.report.build import Report
 from newsfinder.publish.report.tables import Row
 
+TABLES = ("places", "stations", "owners", "needs", "totals", "timeline", "gaps")
 _GAP_COLUMNS = ("name", "key", "cause", "from", "to")  # for a header where there is no row
+
+
+def table_named(typed: str | None) -> str:
+    if (table := TABLES[0] if typed is None else typed.strip().lower()) not in TABLES:
+        raise InputError(f"unknown table {table[:60]!r}; {did_you_mean(table[:60], TABLES)}")
+    return table
 
 
 def content(report: Report, format: str, table: str) -> str:
@@ -38,7 +46,7 @@ def _csv(rows: list[Row], table: str) -> str:
 
 def _flat(row: Row) -> Row:
     """A column for each need, and "KBIA (3); KOMU (2)" for a list of stations."""
-    flat = {}
+    flat: Row = {}
     for name, value in row.items():
         if name == "needs":
             flat |= {need.replace(" ", "_"): count for need, count in value.items()}

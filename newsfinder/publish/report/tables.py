@@ -14,7 +14,7 @@ from newsfinder.newsroom.rules.originality import DAY
 from newsfinder.newsroom.rules.topics import NEEDS
 from newsfinder.publish.report import completeness, traces
 from newsfinder.publish.report.completeness import COMPLETE, Period, Reading
-from newsfinder.publish.report.counting import UNNAMED, Counted
+from newsfinder.publish.report.counting import TIED, UNNAMED, Counted
 from newsfinder.publish.report.region import Region, home_keys
 from newsfinder.publish.report.stations import Listed
 from newsfinder.store import Store, report_rows
@@ -51,6 +51,7 @@ class Tables:
         for seq, at in self._station_of.items():
             self._of_station[at].add(seq)
         self._names = {each.key: each.name for each in counted.publishers.values()}
+        self._names |= {UNNAMED: "Unnamed agency or chain", TIED: "A partner that ran it at the same time"}
 
     def counts(self, numbers: set[int]) -> Row:
         found = {name: len(numbers & members) for name, members in self._measures.items()}
@@ -106,18 +107,21 @@ class Tables:
         found = [(self.listed[at], count) for at, count in writers.items() if at is not None]
         return _largest_first({"name": each.station.name, "key": _key(each), "stories": count} for each, count in found)
 
-    def _output(self, numbers: set[int]) -> Row:
+    def _output(self, numbers: set[int], own_keys: Collection[str] = ()) -> Row:
         """What stations and owners have in common."""
         classes, sources = self.counted.classes, self.counted.sources
         first, shared = len(numbers & classes["first"]), len(numbers & classes["shared"])
         copies = Counter(map(sources.__getitem__, numbers & classes["copy"]))
-        names = {UNNAMED: "An unnamed agency or chain"}
         return self.counts(numbers) | {
             "shared": shared,
             "first": first,
             "first_share": share(first, shared),
             "copies_of": _largest_first(
-                {"name": self._names.get(key) or names.get(key, key), "key": key, "stories": count}
+                {
+                    "name": "Itself, repeated" if key in own_keys else self._names.get(key, key),
+                    "key": key,
+                    "stories": count,
+                }
                 for key, count in copies.items()
             ),
         }
@@ -132,7 +136,7 @@ class Tables:
                 "inside": each.inside,
             }
             | {"latitude": each.station.latitude, "longitude": each.station.longitude}
-            | self._output(self._of_station[at])
+            | self._output(self._of_station[at], each.keys)
             | {"collection": self.readings[at].state, "read_share": share(self.readings[at].share, 1)}
             | {"export": traces.of_stations(base, each.publishers.values())}
             for at, each in enumerate(self.listed)
