@@ -210,10 +210,12 @@ class Importer:
         if line.tags != filed.tags:
             for slug in set(filed.tags).difference(line.tags) if exact else ():
                 tags.withdraw(store, ("story", seq), slug)
+            # A broad tag that it had only through a narrow one has gone with that one.
+            kept = Indexer(store, taxonomy).file_one(seq)
             for slug in line.tags:
                 if slug not in taxonomy.tags and not self._add_tag(slug):
                     continue
-                if slug not in filed.tags:
+                if slug not in kept:
                     tags.apply(store, ("story", seq), [Tagging(slug, _USER, AS_IMPORTED)])
         if moved or line.tags != filed.tags:
             Indexer(store, self._intake.taxonomy()).file([seq])

@@ -164,6 +164,15 @@ def test_a_suppressed_story_stays_out(load, room):
     assert load(json_lines(CAFE, LEVY)).counts == {"new": 1, "suppressed": 1}
 
 
+def test_an_exported_line_keeps_a_broad_tag_without_the_narrow_one_that_its_words_give(load, town, room, tmp_path):
+    town.publish("Firefighters put out a house fire")
+    [line] = lines(room.store)
+    assert {"fires", "public-safety"} <= set(line["tags"])
+    with Store(tmp_path / "new" / "newsfinder.db") as new:
+        [imported] = load(json.dumps(line | {"tags": ["public-safety"]}).encode(), new).lines
+    assert imported["tags"] == ["public-safety"]
+
+
 @pytest.mark.parametrize("format", ["jsonl", "json", "csv"])
 def test_an_export_gives_the_same_lines_from_a_new_home(load, town, room, wire, tmp_path, format):
     publish = town.publish
