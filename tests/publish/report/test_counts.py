@@ -112,7 +112,7 @@ def test_days_go_by_the_stations_clock(report):
 
 def test_kinds_and_suppressions_leave_stories_out(report, store):
     assert report("Missouri", "--kinds", "article")["stories"] == 13
-    Newsroom(store).stories.suppress(week.STORIES[9]["id"], "maria")
+    Newsroom(store).stories.suppress(week.STORIES[9]["id"], user="maria")
     assert named(report("Missouri")["places"])["Callaway County"]["stories"] == 0
 
 
