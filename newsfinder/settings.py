@@ -49,6 +49,7 @@ CONCURRENT_ITEMS = 1  # a page holds one story, and Scrapy starts this many task
 
 # Scrapy's components, and ours that take their places.
 replacements = {
+    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": "newsfinder.middlewares.offsite.Offsite",
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": "newsfinder.middlewares.robots.RobotsTxt",
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": "newsfinder.middlewares.retries.Retries",
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": "newsfinder.middlewares.redirects.MetaRefreshes",
@@ -58,6 +59,7 @@ replacements = {
 EXTENSIONS = {"scrapy.extensions.feedexport.FeedExporter": None, "newsfinder.crawl.feed_export.FeedExports": 0}
 DOWNLOADER_MIDDLEWARES = {
     **{name: None for name in replacements if ".downloadermiddlewares." in name},
+    "newsfinder.middlewares.offsite.Offsite": 50,
     "newsfinder.middlewares.guard.AddressGuard": 90,
     "newsfinder.middlewares.robots.RobotsTxt": 100,
     "newsfinder.middlewares.browser.Browser": 540,

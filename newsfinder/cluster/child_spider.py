@@ -30,9 +30,9 @@ class Job:
 
 def split_pipelines(settings: BaseSettings) -> tuple[dict[Any, int], dict[Any, int]]:
     """Those that make a story, and those that see the finished Article."""
-    stages = {name: place for name, place in settings.getdict("ITEM_PIPELINES").items() if place is not None}
-    last = stages.get(SELECTION, ITEM_PIPELINES[SELECTION])
-    return {k: v for k, v in stages.items() if v <= last}, {k: v for k, v in stages.items() if v > last}
+    stages = ITEM_PIPELINES | settings.getdict("ITEM_PIPELINES")
+    late = {name: place for name, place in stages.items() if (place or 0) > (stages[SELECTION] or 0)}
+    return {name: place for name, place in stages.items() if name not in late}, late
 
 
 def settings_to_pass(settings: BaseSettings, above: str) -> dict[str, Any]:

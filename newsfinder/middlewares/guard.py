@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import logging
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
@@ -13,6 +14,8 @@ from scrapy.crawler import Crawler
 
 from newsfinder.middlewares.base import Middleware
 from newsfinder.middlewares.failures import Disallowed
+
+logger = logging.getLogger(__name__)
 
 
 def is_private(host: str) -> bool:
@@ -35,6 +38,9 @@ class AddressGuard(Middleware):
         self._is_first = True
         proxies = (address for scheme, address in getproxies().items() if scheme != "no")
         self._proxies = {urlsplit(proxy if "//" in proxy else f"//{proxy}").hostname or "" for proxy in proxies}
+        handlers = crawler.settings.getdict("DOWNLOAD_HANDLERS").values()
+        if not self.allow_all and any(each and not str(each).startswith("newsfinder.") for each in handlers):
+            logger.warning("With your DOWNLOAD_HANDLERS, a link may reach a private address through a host's name")
 
     def allow(self, url: str) -> None:
         """The user has named this host."""

@@ -64,6 +64,7 @@ class HttpHandler(AiohttpDownloadHandler):
             auto_decompress=False,
             response_class=_ClientResponse,
             skip_auto_headers=self._unused.skip_auto_headers,
+            middlewares=[_without_empty_body],
             max_headers=limits.HEADERS,
             max_line_size=limits.HEADER_BYTES,
             max_field_size=limits.HEADER_BYTES,
@@ -108,6 +109,15 @@ class HttpHandler(AiohttpDownloadHandler):
 
     async def close(self) -> None:
         await asyncio.gather(super().close(), self._unused.close(), self._resolver.close())
+
+
+async def _without_empty_body(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """No browser gives a GET a length, and some firewalls refuse one that has it."""
+    if request.method == "GET" and request.headers.get("Content-Length") == "0":
+        del request.headers["Content-Length"]
+    return await send(request)
 
 
 def _fault(error: Exception) -> str:

@@ -46,7 +46,7 @@ class Rules:
 class RobotsTxt(Middleware):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self.agent: str = re.split(r"[/ ]", crawler.settings["ROBOTSTXT_USER_AGENT"])[0].lower()
+        self.agent: str = re.split(r"[/ ]", crawler.settings["ROBOTSTXT_USER_AGENT"] or "newsfinder")[0].lower()
         self._rules: LocalCache[str, Rules] = LocalCache(IN_MEMORY)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 

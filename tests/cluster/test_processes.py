@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 from scrapy.settings import Settings
 
+from newsfinder.cluster.child_spider import split_pipelines
 from newsfinder.cluster.processes import process_count
 from newsfinder.options import CrawlOptions
 from newsfinder.settings import ITEM_PIPELINES
@@ -94,13 +95,19 @@ def test_run_takes_the_users_heuristics_along_and_runs_their_pipeline_once(cli, 
     listed = [{"url": site.url, "crawler": "rss"} for site in sites]
     listed[1]["pass_heuristics_condition"] = "mine.never"
     (tmp_path / "sites.hjson").write_text(json.dumps({"base_urls": listed}))
-    pipelines = f"ITEM_PIPELINES={json.dumps(ITEM_PIPELINES | {'mine.Mark': 500})}"
+    pipelines = f"ITEM_PIPELINES={json.dumps({'mine.Mark': 500})}"
     options = "--days", 2, "--processes", 2, "-s", "DOWNLOAD_DELAY=0", "-s", pipelines
     result = cli("run", "--sites", "sites.hjson", "-O", "out.jsonl", *options)
 
     found = lines(tmp_path / "out.jsonl")
     assert {line["url"] for line in found} == sites[0].urls(sites[0].newest(3)), result.stderr
     assert [line["title"].count("[") for line in found] == [1, 1, 1]
+
+
+def test_children_get_the_stages_that_make_a_story_also_those_switched_off():
+    off = {"newsfinder.pipelines.heuristics.Heuristics": None, "mine.Early": 95}
+    early, late = split_pipelines(Settings({"ITEM_PIPELINES": off | {"mine.Late": 300}}))
+    assert (early, late) == (ITEM_PIPELINES | off, {"mine.Late": 300})
 
 
 def test_ctrl_c_leaves_a_whole_file_with_all_that_was_stored(start, region, tmp_path, home):

@@ -8,7 +8,7 @@ import re
 import signal
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cached_property
@@ -76,9 +76,7 @@ class BaseCommand(ABC):
         log = {"LOG_LEVEL": opts.loglevel, "LOG_FILE": opts.logfile, "LOG_ENABLED": False if opts.nolog else None}
         settings.setdict({name: value for name, value in log.items() if value is not None}, priority="cmdline")
         for name, value in pairs("-s", opts.set).items():
-            if type(settings[name]) in (int, float) and not re.fullmatch(r"\d*\.?\d+", value):
-                raise InputError(f"-s {name}: {value!r} is not a number of 0 or more")
-            settings.set(name, value, priority="cmdline")
+            _set(settings, name, value)
         return settings
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -125,6 +123,24 @@ class BaseCommand(ABC):
         if nearest := begun or get_close_matches(typed, names, n=1, cutoff=0.74):
             advice = f"did you mean --{nearest[0]}?"
         return f"unknown option {word}; {advice}"
+
+
+def _set(settings: "Settings", name: str, value: str) -> None:
+    """The value must be of the same sort as the setting's default."""
+    default = settings[name]
+    unsigned = value.removeprefix("-") if "PRIORITY" in name else value
+    if type(default) in (int, float) and not re.fullmatch(r"\d*\.?\d+", unsigned):
+        raise InputError(f"-s {name}: {value!r} is not a number of 0 or more")
+    if type(default) is bool and value not in ("0", "1", "True", "False", "true", "false"):
+        raise InputError(f"-s {name}: {value!r} is neither true nor false")
+    if name == "LOG_LEVEL" and (value := value.upper()) not in LOG_LEVELS:
+        raise InputError(f"-s {name}: {value!r} is none of {', '.join(LOG_LEVELS)}")
+    try:
+        settings.set(name, value, priority="cmdline")
+        if isinstance(default, Mapping):
+            settings.getdict(name)
+    except (ValueError, TypeError, AttributeError):
+        raise InputError(f'-s {name}: {value!r} is not a JSON object, such as {{"name": 300}}') from None
 
 
 class _Signalled(KeyboardInterrupt):

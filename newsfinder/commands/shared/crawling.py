@@ -17,7 +17,7 @@ from newsfinder.config import load_config
 from newsfinder.crawl.feed_export import ReaderLeft
 from newsfinder.crawl.plan import Plan, make_plan
 from newsfinder.crawl.report import station_done, stations_planned
-from newsfinder.errors import InputError, NewsfinderError, did_you_mean
+from newsfinder.errors import InputError, did_you_mean
 from newsfinder.options import ARGUMENTS, CrawlOptions
 from newsfinder.spiders.base import FetchingSpider
 from newsfinder.spiders.single import SinglePage
@@ -77,10 +77,7 @@ def _run(settings: Settings, spider: str | type[StationSpider], progress: CrawlP
     crawler.signals.connect(progress.story, signals.item_scraped)
     crawler.signals.connect(progress.station, station_done)
     crawler.signals.connect(progress.planned, stations_planned)
-    crawl = process.crawl(crawler, **arguments)
-    process.start()
-    if crawl.done() and not crawl.cancelled() and isinstance(error := crawl.exception(), NewsfinderError):
-        raise error
+    run_to_end(process, crawler, arguments)
     return _status(crawler) or int(progress.all_failed)
 
 
@@ -88,9 +85,16 @@ def run_alone(settings: Settings, spider: str | type[FetchingSpider], **argument
     """A spider that needs no plan, progress bar or table."""
     process = crawler_process(settings)
     crawler = process.create_crawler(spider)
-    process.crawl(crawler, **arguments)
-    process.start()
+    run_to_end(process, crawler, arguments)
     return crawler
+
+
+def run_to_end(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any], **start: bool) -> None:
+    """Raises what kept the crawl from starting, of which Scrapy would say nothing."""
+    crawl = process.crawl(crawler, **arguments)
+    process.start(**start)
+    if crawl.done() and not crawl.cancelled():
+        crawl.result()
 
 
 def fetch_one(command: BaseCommand, url: str, *, render: bool = False) -> tuple[bytes, str]:

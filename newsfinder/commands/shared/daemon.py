@@ -11,7 +11,7 @@ from typing import Any
 from scrapy.settings import SETTINGS_PRIORITIES, Settings
 
 from newsfinder.commands.shared.base import say
-from newsfinder.commands.shared.crawling import crawler_process
+from newsfinder.commands.shared.crawling import crawler_process, run_to_end
 from newsfinder.crawl.decisions.schedule import Bounds
 from newsfinder.daemon import maintenance
 from newsfinder.daemon.loop import Daemon
@@ -42,10 +42,10 @@ def run_daemon(
         _open_log(settings)
         process = crawler_process(settings)
         crawler = process.create_crawler(spider)
-        process.crawl(crawler, plan=plan, bounds=bounds, retention=retention, **arguments)
+        arguments |= {"plan": plan, "bounds": bounds, "retention": retention}
         heard = _stop_on_signals()
         logger.info("Started: stations=%d store=%s", len(plan.targets), store.path)
-        process.start(install_signal_handlers=False)
+        run_to_end(process, crawler, arguments, install_signal_handlers=False)
     if not heard:
         error = crawler.spider.error if isinstance(crawler.spider, Daemon) else None
         reason = crawler.stats.get_value("finish_reason") or "see the errors above"
