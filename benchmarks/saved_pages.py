@@ -206,6 +206,7 @@ def next_story_preloaded(page: Saved) -> Saved | None:
     names = escape((editor.paragraphs[0].parent or story).attrs.get("class") or "")
     body = f"<div class='{names}'>{''.join(f'<p>{line}</p>' for line in lines)}</div>"
     start = f"<{outer} class='{escape(story.attrs.get('class') or '')}'>"
+    title = editor.random.choice((title, title, f"<a href='/news/next'>{title}</a>"))
     editor.put(f"{start}<{level}>{title}</{level}>{body}</{outer}>", after=story)
     return editor.done(text=text)
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, tzinfo
 from urllib.parse import urlsplit
 
 from newsfinder import clock
-from newsfinder.extract.authors import find_authors, split_names
+from newsfinder.extract.authors import find_authors
 from newsfinder.extract.body import as_text, fragment_body
 from newsfinder.extract.boilerplate import is_paywall_notice
 from newsfinder.extract.categories import distinct, find_keywords
@@ -15,6 +15,7 @@ from newsfinder.extract.headline import without_site_name
 from newsfinder.extract.image import find_image
 from newsfinder.extract.kinds import kind_of_labels, kind_of_story
 from newsfinder.extract.language import language_of
+from newsfinder.extract.names import split_names
 from newsfinder.extract.page import Page
 from newsfinder.extract.page_dates import find_modified, find_published
 from newsfinder.extract.paywall import ends_cut
@@ -62,8 +63,9 @@ def read_article(
 ) -> Article:
     """`zone` is for dates that name none. With `now`, a date in the future counts as a placeholder.
 
-    `link` is the entry that listed the page, whose categories are the story's too.
+    `link` is the entry that listed the page, whose summary points to the text and whose categories are the story's too.
     """
+    page.listed_summary = (link and link.summary) or ""
     metadata, text = page.metadata, page.text
     site_names = [*page.site_names, *filter(None, [site_name])]
     title = without_site_name(page.headline.text, site_names)

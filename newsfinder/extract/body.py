@@ -102,7 +102,7 @@ def _cleaned(lines: list[Line]) -> list[Line]:
         text = line.text
         rest -= len(text)
         in_list = in_list and line.box.tag == "li"
-        if is_boilerplate(text):
+        if is_boilerplate(text, has_link=line.linked > 0):
             in_list = announces_more(text)
             if kept and ((in_list and rest < 0.1 * total) or (is_paywall_notice(text) and rest < 0.5 * total)):
                 break  # all that follows is other stories, or the subscription offer

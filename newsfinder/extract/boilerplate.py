@@ -45,27 +45,28 @@ _APPEAL = _pattern(r"""
 # Every alternative above holds one of these; looking for them first spares most lines the slow search.
 _PAYWALL_WORDS = "subscri,member,reading,log in,login,sign in,regist,limit,free ,unlock,suscri,leyendo".split(",")
 _APPEAL_WORDS = "reserved,cookies,javascript,our ,sign up,subscri,us on,commission,captcha,first on,like you".split(",")
-_OPENING = _pattern(r"""
+# The label before a headline, a credit or a list of tags.
+_LABELLED = _pattern(r"""
     (?:related|read|see|watch|also|more|recommended|previous(?:ly)?|earlier|trending|must.read|don.t miss|icymi|listen)
         (?: (?:more|also|next|read|see|this|stor(?:y|ies)|articles?|coverage|content|links?|news|video
         |headlines|reading|on this))? ?(?:[:|>»–—]|- )
     (?:le[ea] también|te puede interesar|leia (?:também|mais)|à? ?lire aussi|lesen sie auch|leggi anche) ?:
+    (?:photo|image|picture|video|photograph|illustration)s?(?: credit| source| courtesy)?:
+    (?:tags|tagged|topics|filed under|posted in|categories|keywords|share(?: this)?)(?: \w+)?:
+""")
+_OPENING = _pattern(r"""
     (?:click|tap) here\b|(?:sign up|donate)(?:[!.]|$| (?:now|today|here)\W*$)
     (?:already|not) an? (?:\w+ )?(?:subscriber|member)\?|(?:have|got) a (?:news |story )?(?:tip|story)\b[^.]*\?
-    (?:help |please )?support (?:\w+ ){1,3}(?:journalism|news|reporting)\b
+    (?:help |please )?support (?!for )(?:\w+ ){1,3}(?:journalism|news|reporting)\b
     (?:thank you|thanks) for (?:reading|subscribing|signing up)(?:[.!]|$)
     (?:get|receive) (?:the |our |all the )?(?:latest|top|breaking|daily|unlimited)\b.{0,40}(?:news|stories|access)
     follow .{0,50} on (?:twitter|instagram|x\b|bluesky).{0,12}@
-    copyright ?(?:©|\(c\))? ?\d{4}|©|\(c\) ?\d{4}
-    (?:photo|image|picture|video|photograph|illustration)s?(?: credit| source| courtesy)?(?::| courtesy\b)
-    (?:tags|tagged|topics|filed under|posted in|categories|keywords|share(?: this)?)(?: \w+)?:
     \[/?(?:caption|embed|gallery|vc_|et_pb_)|\{\{.*\}\}$
 """)
 # A date or a credit by itself. A sentence may open with the same word.
 _STAMP = _pattern(r"""
     (?:first |last |originally )?(?:published|posted|updated|modified)(?: on| at)?:? (?:\w+day,? )?(?:[a-z]{3,9}\.? )?\d
         (?:[\W\d]|[ap]\.?m\b|\b[a-z]{1,4}\b|\w+day|\w+(?= \d)|(?<=\d)(?:st|nd|rd|th)|(?:hour|minute)s?){1,50}+$
-    (?:photo|image|picture|video|photograph|illustration)s? by(?: \S+){1,6}$
 """)
 # Someone is quoted or cited.
 _REPORTED = re.compile(r"^[“\"‘]|\b(?:said|says|told|wrote|according to|dijo)\b")
@@ -76,7 +77,8 @@ _LABEL = _pattern(r"""
     skip .{0,20}|view this post on instagram
     share(?: this| on| via)?(?: \w+)?
     (?:(?:share|tweet|e-?mail|print|facebook|twitter|whatsapp|pinterest|linkedin|reddit|sms|copy link)[ |]*)+
-    (?:\d+ |no |view |show |post a |leave a |add a )?(?:comments?|reply)|like this|loading|close|save|\d+ shares?
+    no comments|(?:\d+ |view |show |post a |leave a |add a )?(?:comments?|reply)
+    like this|loading|close|save|\d+ shares?
     (?:read|see|show|load|learn) (?:more|less|also|next)|\d+ min(?:ute)?s? read|listen to this \w+|buy (?:now|photo)
     (?:image |photo |slide )?\d+ (?:of|/) \d+|getty images|back to top|pages?:?(?: \d+)+
 """)
@@ -91,23 +93,25 @@ _MORE_STORIES = _pattern(r"""
 _SIGN_OFF = _pattern(r"""
     \w@\w+\.\w|(?:on|at) (?:twitter|x|instagram|bluesky)\b.{0,12}@\w|^(?:twitter: ?)?@\w+$
     ^(?:subscribe|disclaimer|disclosure)\b|^follow .{0,50} on (?:twitter|facebook|instagram|x\b|bluesky)
-    \b(?:sign up|subscribe)\b.{0,60}(?:newsletter|here)
+    (?<!can )(?<!to )(?<!may )\b(?:sign up|subscribe)\b.{0,60}(?:newsletter|here)
     \bcontributed (?:to this (?:\w+ )?(?:report|story|article)|reporting\b)|^\(?(?:additional )?reporting by\b
     ^(?:\S+ ){2,3}is an? (?:\S+ ){0,4}(?:reporter|writer|editor|columnist|correspondent|journalist) (?:for|at|with|who)
     ^(?:\S+ ){2,3}(?:covers|writes about|reports on) .{3,80} for\b
-    \b(?:reporter|writer|editor) .{0,40}can be (?:reached|contacted)
+    \b(?:reporter|writer|editor) .{0,40}can be (?:reached|contacted) (?:at|by|via|on)\b
 """)
 # An address or a number that the story gives its readers to use.
 _FOR_READERS = re.compile(
     r"information|details|regist|tickets|questions|rsvp|volunteer|anyone|more info|donat|appl(?:y|ica)|resident|police"
     r"|sheriff|(?:^|[.,] )(?:the|to|for|those|comments) (?!(?:writer|author|reporter|reach|contact)\b)"
 )
-# The credit that ends a picture's caption.
+# A credit, alone or at the end of a picture's caption. Capitals tell its names from a sentence's words.
 _CREDIT = re.compile(
-    r"[(\[](?:(?:\w+ )?photos?(?: by| courtesy|[:/])|(?:image )?(?:credit|courtesy)\b|ap photo|[^()]{0,80}getty images)"
-    r"[^()]{0,100}[)\]]$|\. \([a-z.]+ [a-z .]{2,25}/ ?[a-z][a-z .]{1,35}\)$"
-    r"|\. (?:file )?photo(?: by|:| courtesy)[^.]{3,60}\.?$"
+    r"(?i:[(\[](?:(?:\w+ )?photos?(?: by| courtesy|[:/])|(?:image )?(?:credit|courtesy)\b|ap photo"
+    r"|[^()]{0,80}getty images)[^()]{0,100}[)\]]$)|\. \([A-Z][\w.]+ [A-Z][\w .]{2,25}/ ?\w[\w .]{1,35}\)$"
+    r"|(?:^\(?|\. )(?i:(?:file )?(?:photo|image|video|illustration)(?:graph)?s?(?: by| credit:|:| courtesy(?: of)?))"
+    r" (?:the )?[A-Z](?:[^.]|\b\w\.){2,60}\.?$"
 )
+_COPYRIGHT = re.compile(r"(?:©|(?i:copyright|\(c\))(?: ?(?:©|\([cC]\)))? ?\d{4}(?! (?!by|the)[a-z]+ ))")
 # The heading over what comes after a story.
 _AFTERWARDS = _pattern(r"""
     (?!no comment$)(?:\d+|one|no|reader) (?:comments?|responses?|replies|thoughts?)(?: (?:to|on) .*)?
@@ -125,7 +129,7 @@ def is_paywall_notice(text: str) -> bool:
 
 def announces_more(text: str) -> bool:
     """Is it the label over a list of other stories?"""
-    return len(text) < 70 and bool(_MORE_STORIES.fullmatch(text.lower().strip(_PUNCTUATION)))
+    return len(text) < 70 and not _is_sentence(text) and bool(_MORE_STORIES.fullmatch(text.lower().strip(_PUNCTUATION)))
 
 
 def follows_story(heading: str) -> bool:
@@ -138,20 +142,26 @@ def is_sign_off(text: str) -> bool:
     return "@" not in found[0] or not _FOR_READERS.search(text)
 
 
-def is_boilerplate(text: str) -> bool:
+def is_boilerplate(text: str, *, has_link: bool = False) -> bool:
     """In doubt it is not: losing a sentence of news is worse than keeping a line of boilerplate."""
     if len(text) > _LONGEST:
         return False
-    text = text.lower()
-    bare = text.strip(_PUNCTUATION)
+    cased, text = text, text.lower()
+    bare, opening = text.strip(_PUNCTUATION), text.lstrip(" *(>»•—–-")
     if len(text) < 70 and (not bare.strip("_") or _LABEL.fullmatch(bare) or _STAMP.match(bare) or announces_more(text)):
         return True
-    if (text[-1] in ")]" or "photo" in text) and _CREDIT.search(text):
+    if (text[-1] in ")]" or _mentions(text, ["photo", "courtesy"]) or len(text) < 70) and _CREDIT.search(cased):
         return True
-    if _OPENING.match(text.lstrip(" *(>»•—–-")):
+    if _OPENING.match(opening) or _COPYRIGHT.match(cased.lstrip("(")):
+        return True
+    if (has_link or not _is_sentence(text)) and _LABELLED.match(opening):
         return True
     is_appeal = is_paywall_notice(text) or (_mentions(text, _APPEAL_WORDS) and _APPEAL.search(text))
     return bool(is_appeal) and not _REPORTED.search(text)
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith(".") and not text.endswith("..")
 
 
 def _mentions(text: str, words: list[str]) -> bool:

@@ -4,7 +4,7 @@ Both choices add up signs by the fitted weights.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 from math import log, log1p
@@ -17,6 +17,7 @@ from newsfinder.extract.weights import Signs, score
 
 _KEYWORD = re.compile(r"\w{5,}")
 _LEAD = re.compile(r"\b(?:lead|lede|intro)\b")
+_ADVERTISEMENT = re.compile(r"advert|\bads?\b|story continues|publicidad", re.IGNORECASE)
 _TEXT_TAGS = ("p", "li", "td", "th", "dd", "pre")
 COMMENTS_START = "after the heading of the comments"
 _CANDIDATES = 8
@@ -38,10 +39,15 @@ class Container:
         headline = pointers.headline
         self._start = headline.index if headline else -1
         self._around_headline = lineages([headline.box if headline else layout.boxes[-1]])
-        self._own_article = next((box for box in self._around_headline if box.tag == "article"), None)
         self.blocks = find_blocks([line for line in layout.lines if line.text != pointers.title], marks)
         self._from_headline = dict(self._around_headline)
         self._free = [block for block in self.blocks if self._may_be_story(block)]
+        below = [block for block in self._free if block.lines[0].index > self._start]
+        self._below = below = [block for block in below if block.lines[0].box.tag != "li"]  # such as the key points
+        first = below[0].holder.lineage() if below and len(below[0].lines) > 1 else ()
+        self._own_article = _article_of(self._around_headline) or _article_of(first) if headline else None
+        # Its <article> holds more than a standfirst, so any other is another story's.
+        self._is_enclosed = sum(len(b.lines) for b in below if _holds(self._own_article, b.lines[0].index)) > 1
         self._links_before = [0, *accumulate([line.linked > 0.6 for line in layout.lines])]
         self.ends = self._find_ends(headline) if headline else {}
 
@@ -64,7 +70,7 @@ class Container:
                 "words of the headline and summary": sum(map(text.__contains__, keywords)) / (len(keywords) + 1),
                 "links since the headline": self._links_between(self._start + 1, start) if self._start >= 0 else 0,
                 "above the headline": block.lines[-1].index < self._start,
-                "in the headline's article": bool(self._own_article and _holds(self._own_article, start)),
+                "in the headline's article": _holds(self._own_article, start),
             }
             yield block, signs | self._signs(block, self._marks_of(block), self._start)
 
@@ -87,6 +93,7 @@ class Container:
             marks, tag = self._marks.up_to(line.box, from_core), line.box.tag
             is_plain, same_tag = marks <= HARMLESS, tag == core.lines[0].box.tag
             is_text = tag in _TEXT_TAGS if not same_tag else block.holder is core.holder
+            adjoins = is_plain and same_tag and high - low < 5
             is_among = any(first < other.index < last for other in block.lines)
             words = _KEYWORD.findall(_opening(block, 3))
             signs = {
@@ -99,12 +106,14 @@ class Container:
                 "not named as its paragraphs are": named is core.lines[0].box and "body" not in marks,
                 "same style": _style(block) == _style(core) and any(_style(core)[1:]),
                 "text among its paragraphs": is_among and is_plain and (is_text or "quotation" in marks),
-                "paragraphs that adjoin it": is_plain and same_tag and high - low < 5 and len(block.lines) > 1,
+                "paragraphs that adjoin it": adjoins and len(block.lines) > 1,
+                "paragraphs within its box": is_plain and same_tag and not level and len(block.lines) > 1,
                 "before it": end < first,
                 "one paragraph after its box": start >= core.holder.end and len(block.lines) == 1,
                 "a list before it": end < first and tag == "li",
                 "named as the lead": end < first and bool(_LEAD.search(line.box.names)),
                 "a <div> beside other markup": tag == "div" and not same_tag,
+                "only an advertisement between": adjoins and any(map(_is_advertisement, self._lines[low:high])),
                 "links between": self._links_between(low, high),
                 "under a heading for other stories": any(
                     above.box.tag in HEADINGS and announces_more(above.text)
@@ -127,9 +136,11 @@ class Container:
     def _signs(self, block: Block, marks: frozenset[str], since: int) -> dict[str, float]:
         """Those that both choices weigh. An end of the story counts if it comes after the line `since`."""
         lines, line, opening = block.lines, block.lines[0], self._pointers.summary[:50]
+        is_beside = self._is_enclosed and not _holds(self._own_article, line.index)
         return {
             **dict.fromkeys(marks - {"quotation"}, 1.0),
             **{name: since < end < line.index for name, end in self.ends.items()},
+            "in another article": "article" in marks and is_beside,
             "prose": log(block.prose / 100),
             "sentences": sum([ends_sentence(line.text) for line in lines[:10]]) / min(len(lines), 10),
             "in <p>": line.box.tag == "p",
@@ -140,8 +151,7 @@ class Container:
     def _find_ends(self, headline: Line) -> dict[str, int]:
         """Where headings say that the story is over, once some of it has been told."""
         ends: dict[str, int] = {}
-        below = [block for block in self._free if block.lines[0].index > headline.index]
-        below = [block for block in below if block.lines[0].box.tag != "li"]  # such as the key points
+        below = self._below
         # One paragraph may be a standfirst, unless it is all that an <article> holds.
         told = [block.lines[1].index for block in below if len(block.lines) > 1]
         if below and self._own_article and _holds(self._own_article, below[0].lines[0].index):
@@ -151,17 +161,20 @@ class Container:
             if own and line.box.tag in HEADINGS:
                 if follows_story(line.text):
                     ends.setdefault(COMMENTS_START, line.index)
-                elif line.index >= own.end and line.linked < 0.5 and _opens_story(line, headline, own):
+                elif line.index >= own.end and _opens_story(line, headline, own):
                     ends.setdefault("after another story's headline", line.index)
         return ends
 
 
 def _opens_story(heading: Line, headline: Line, own: Box) -> bool:
     """Is the heading set as the headline is, or does it open an article or a box like the story's own?"""
-    if heading.box.tag == "h1" or (heading.box.tag, heading.box.names) == (headline.box.tag, headline.box.names):
+    style = headline.box.tag, headline.box.names
+    is_linked = heading.linked > 0.5  # as a teaser's is, whose box is small
+    if not is_linked and (heading.box.tag == "h1" or (heading.box.tag, heading.box.names) == style):
         return True
     kin = {(box.tag, _first_class(box)) for box in own.lineage() if box.end <= heading.index and box.names}
     opened = (box for box in heading.box.lineage() if box.start >= max(own.end, heading.index - 3))
+    opened = (box for box in opened if not is_linked or box.end - box.start > 7)
     return any(box.tag == "article" or (box.tag, _first_class(box)) in kin for box in opened)
 
 
@@ -169,8 +182,16 @@ def _opening(block: Block, paragraphs: int) -> str:
     return " ".join([line.text[:500] for line in block.lines[:paragraphs]]).lower()
 
 
-def _holds(box: Box, index: int) -> bool:
-    return box.start <= index < box.end
+def _is_advertisement(line: Line) -> bool:
+    return bool(_ADVERTISEMENT.search(f"{line.text[:20]} {line.box.names}"))
+
+
+def _article_of(boxes: Iterable[Box]) -> Box | None:
+    return next((box for box in boxes if box.tag == "article"), None)
+
+
+def _holds(box: Box | None, index: int) -> bool:
+    return box is not None and box.start <= index < box.end
 
 
 def _first_class(box: Box) -> str:

@@ -21,10 +21,11 @@ _FOOTER_LINES = 12  # the same after the text
 
 
 class Document:
-    """Raises ValueError past the limits on size and nesting. A feed's `summary` helps to find the text."""
+    """Raises ValueError past the limits on size and nesting."""
 
-    def __init__(self, html: bytes | str, url: str, summary: str | None = None) -> None:
-        self.url, self._summary = url, summary
+    def __init__(self, html: bytes | str, url: str) -> None:
+        self.url = url
+        self.listed_summary = ""  # a feed's, which helps to find the text if it is set before that is read
         self.tree = parse_html(html)
         self._breaks_off = breaks_off(html)
 
@@ -61,7 +62,7 @@ class Document:
 
     @cached_property
     def pointers(self) -> Pointers:
-        summary = self._summary or self.metadata.description
+        summary = self.listed_summary or self.metadata.description
         return Pointers(self.headline.line, self.headline.text, summary, self.metadata.article_body)
 
     @cached_property

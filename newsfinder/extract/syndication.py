@@ -1,22 +1,24 @@
 """Whether a story is agency or chain copy, by its byline, dateline and path."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
 from newsfinder.extract.headline import is_site_name
 from newsfinder.extract.platforms import pattern_for
 
 _AGENCY = re.compile(
-    r"\b(?:associated press|reuters|agence france.presse|bloomberg|united press international|canadian press|stacker"
-    r"|cnn(?: newsource| wire)?|nexstar(?: media wire)?|newsnation|the hill(?! \w)|gray (?:news|dc|media)|investigatetv"
-    r"|scripps news|tegna|the national (?:news )?desk|hearst television|cox media group|usa today(?! network)"
-    r"|tribune (?:news service|content agency)|states newsroom|stateline|the center square|the conversation"
-    r"|(?:kff|kaiser) health news|healthday|statepoint|brandpoint|family features|public news service|nerdwallet"
-    r"|washington post|new york times|field level media|(?:cbs|abc|nbc|fox) news(?! \w)"
-    r"|(?-i:AP|AFP|UPI|EFE|TNS|TNND|TND|NPR|BPT))\b",
+    r"\b(?:associated press|reuters|agence france.presse|united press international|canadian press|newsnation|tegna"
+    r"|cnn(?: newsource| wire)?|nexstar(?: media wire)?|gray (?:news|dc|media)|investigatetv|scripps news|healthday"
+    r"|the national (?:news )?desk|hearst television|cox media group|usa today(?! network)|states newsroom|statepoint"
+    r"|tribune (?:news service|content agency)|the center square|(?:kff|kaiser) health news|brandpoint|nerdwallet"
+    r"|family features|public news service|new york times|field level media|(?-i:AP|AFP|UPI|EFE|TNS|TNND|TND|NPR|BPT)"
+    # These are also part of the names of people and of other outlets.
+    r"|(?P<common>bloomberg|stacker|stateline|the hill|the conversation|washington post|(?:cbs|abc|nbc|fox) news)"
+    r"(?! (?!news\b|staff|opinion|(?:\w+ )?(?:writer|reporter|correspondent|columnist)|via|and)\w))\b",
     re.IGNORECASE,
 )
+_ONE_WORD = re.compile(r"(?:^|[,|/(]|\bby:?|\band) ?(?!(?:the|by|for|via|and)\b)\w+ $", re.IGNORECASE)
 _INITIALS = frozenset("abc cbs cnn dc efe kff nbc npr usa".split())
 _USUAL_NAMES = {
     "ap": "Associated Press", "afp": "Agence France-Presse", "agence france presse": "Agence France-Presse",
@@ -34,11 +36,17 @@ _WIRE_SECTION = re.compile(
 _CHAIN_COPY = pattern_for("chain copy")
 
 
+def _agencies(byline: str) -> Iterator[str]:
+    for found in _AGENCY.finditer(byline):
+        if not (found["common"] and _ONE_WORD.search(byline[: found.start()])):
+            yield found[0]
+
+
 def agency_in(byline: str) -> str | None:
     """The agency or chain that a byline names, in one spelling whatever the byline's."""
-    if not (found := _AGENCY.search(byline)):
+    if not (found := next(_agencies(byline), None)):
         return None
-    name = re.sub(r"(?: newsource| (?:media )?wire)$", "", found[0].lower().replace("-", " "))
+    name = re.sub(r"(?: newsource| (?:media )?wire)$", "", found.lower().replace("-", " "))
     spelled = " ".join(word.upper() if word in _INITIALS else word.capitalize() for word in name.split())
     return _USUAL_NAMES.get(name, spelled)
 
@@ -58,7 +66,7 @@ def is_syndicated(url: str, bylines: Iterable[str], text: str, site_names: list[
     signs = _CALL_SIGN.findall(credit)
     if any(sign.lower() in own for sign in signs):
         return False
-    credits = (match[0] for source in (credit, *bylines) for match in _AGENCY.finditer(source))
+    credits = (name for source in dict.fromkeys((credit, *bylines)) for name in _agencies(source))
     if any(not is_site_name(name, site_names) for name in credits):
         return True
     if signs:  # many stations go by a channel number, so a strange call sign is a sister's only beside a known one

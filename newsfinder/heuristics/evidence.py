@@ -40,6 +40,7 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
     header = page.layout.lines[page.headline.start : page.body[0].index] if starts_story else []
     is_brief = starts_story and (signed or metadata.stories or any(has_date(line.text) for line in header))
     crowded = not is_brief and sum(len(line.text) for line in headlines if line not in page.body) > prose + 200
+    is_marked = dated or signed or metadata.stories or date_in_url(page.url)
     is_teasers = _is_list_of_teasers(page)
     return {
         "prior": 1,
@@ -64,7 +65,7 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
         "listing schema": not is_reported and metadata.has_type(*words.LISTING_TYPES),
         "date": dated,
         "byline": signed,
-        "no mark of a story": not (dated or signed or metadata.stories or date_in_url(page.url)) and prose < 2000,
+        "no mark of a story": not is_marked and prose < 2000,
         "headline": len(title.split()) > 4 or len(title.encode()) > 30,
         "text": log1p(min(max(prose, 300 * has_reason), 3000) / 100),
         "text under the headline": starts_story,
