@@ -15,12 +15,15 @@ QUIET_AFTER = timedelta(days=14)
 @dataclass(frozen=True, slots=True)
 class Health:
     station: Station
-    state: str  # new, ok, failing, quiet, off-region, duplicate, dead, parked, refused or waiting
+    state: str  # new, ok, incomplete, failing, quiet, off-region, duplicate, dead, parked, refused or waiting
     reason: str | None
     sources: list[Source]
     last_story_at: datetime | None
     visited_at: datetime | None
     retry_at: datetime | None
+    gap: str | None  # words that say that stories of the last visit's window may be missing
+    known_from: datetime | None  # between these two, none is
+    known_to: datetime | None
 
 
 def health(store: Store, chosen: Iterable[Station], now: datetime) -> list[Health]:
@@ -33,7 +36,7 @@ def _off_region(report: Health, reason: str | None) -> Health:
     """That a site is down or refuses us is the later news."""
     if not reason:
         return report
-    state = "off-region" if report.state in ("new", "ok", "quiet", "failing") else report.state
+    state = "off-region" if report.state in ("new", "ok", "incomplete", "quiet", "failing") else report.state
     others = None if report.state == "new" else report.reason
     return replace(report, state=state, reason="; ".join(filter(None, (reason, others))))
 
@@ -70,12 +73,25 @@ def assess(station: Station, site: SiteState, now: datetime) -> Health:
             reasons.append(silence)
     if state in ("ok", "failing", "quiet", "waiting"):  # the other states say by themselves that stories are missing
         reasons.append(site.gap)
+    if state in ("ok", "quiet") and site.gap:
+        state = "incomplete"
     reason = "; ".join(dict.fromkeys(filter(None, reasons))) or None
     retry_at = site.retry_at if site.retry_at and site.retry_at > now else None
     # Before any story is stored, as after `stations discover`, the feeds have already told when the last one was.
     in_feeds = (source.newest for source in site.sources if source.kind in ("feed", "news_sitemap"))
     last_story = site.last_story_at or max(filter(None, in_feeds), default=None)
-    return Health(station, state, reason, site.sources, last_story, site.visited_at, retry_at)
+    return Health(
+        station,
+        state,
+        reason,
+        site.sources,
+        last_story,
+        site.visited_at,
+        retry_at,
+        site.gap,
+        site.known_from,
+        site.known_to,
+    )
 
 
 def _failing(site: SiteState) -> str | None:

@@ -1,8 +1,10 @@
 import json
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from newsfinder import clock, paths
+from newsfinder.crawl.decisions.state import SiteState, Source
 from newsfinder.stations.station_file import read_stations
+from newsfinder.store import sites
 
 
 def test_every_shipped_row_can_be_used():
@@ -48,3 +50,24 @@ def test_discover_then_health(cli, server, tmp_path):
     assert {"url": f"{server.url}/rss", "kind": "feed"} in report["sources"]
     assert (report["name"], report["health"]) == ("Mine", "quiet")
     assert f"nothing published since {day:%Y-%m-%d}" in report["reason"]
+
+
+def test_health_says_back_to_when_a_station_is_complete_and_why_a_source_failed(cli, store):
+    start, known, end = (datetime(2030, 1, day, 12, tzinfo=UTC) for day in (1, 2, 3))
+    feed = Source("https://broken.test/rss", "feed", failures=1, problem="HTTP 500")
+    for key, known_from, sources in (("whole", start, []), ("short", known, []), ("broken", None, [feed])):
+        site = SiteState(f"{key}.test", status="ok", visited_at=end, last_story_at=end, sources=sources)
+        site.asked_from, site.known_from, site.known_to = start, known_from, known_from and end
+        sites.save(store, site)
+    broken, short, whole = map(json.loads, cli("stations", "health", "--json", env={"TZ": "UTC"}).stdout.splitlines())
+    assert (whole["health"], whole["gap"]) == ("ok", None)
+    assert (short["health"], short["known_from"], short["known_to"]) == (
+        "incomplete",
+        known.isoformat(),
+        end.isoformat(),
+    )
+    assert short["gap"] == short["reason"] == "stories may be missing: complete only back to 2030-01-02 12:00"
+    assert (broken["health"], broken["sources"][0]["problem"]) == ("failing", "HTTP 500")
+    table = cli("stations", "health", "--problems").stdout
+    assert "cannot be read (HTTP 500); stories may be missing" in table
+    assert "complete only back to" in table and "whole.test" not in table

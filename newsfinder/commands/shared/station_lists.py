@@ -7,6 +7,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from newsfinder.crawl.decisions.state import Source
 from newsfinder.items import Station
 from newsfinder.stations.choice import Choice
 from newsfinder.stations.health import Health
@@ -66,11 +67,18 @@ def health_json(report: Health) -> str:
         report.station,
         health=report.state,  # `state` is the station's US state
         reason=report.reason,
-        sources=[{"url": source.url, "kind": source.kind} for source in report.sources],
+        sources=[_source_fields(source) for source in report.sources],
         last_story=report.last_story_at,
         visited=report.visited_at,
         retry=report.retry_at,
+        gap=report.gap,
+        known_from=report.known_from,
+        known_to=report.known_to,
     )
+
+
+def _source_fields(source: Source) -> dict[str, str]:
+    return {"url": source.url, "kind": source.kind} | ({"problem": source.problem} if source.problem else {})
 
 
 def _sources(report: Health) -> str:
