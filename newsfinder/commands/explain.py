@@ -49,7 +49,7 @@ class Command(BaseCommand):
         page = self._page(opts.page, opts.url, lambda url: opts.render or sites.rules_for(url).render)
         if is_empty_shell(page) and not opts.render:
             say("newsfinder: the page is empty without JavaScript; give its address with --render")
-        with Store() as store:
+        with Store(reading=True, missing_ok=True, warn=False) as store:
             station = station_for(store, page.url)
         report = explain(page, station, sites, config.path)
         print(json.dumps(report, ensure_ascii=False, indent=2) if opts.json else render(report))

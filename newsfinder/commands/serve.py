@@ -3,6 +3,7 @@ from ipaddress import ip_address
 from pathlib import Path
 
 from newsfinder.commands.shared.base import BaseCommand, say
+from newsfinder.commands.shared.home import new_home_notice
 from newsfinder.errors import InputError
 
 
@@ -78,6 +79,7 @@ class Command(BaseCommand):
         if not 0 <= opts.port <= 65535:
             raise InputError(f"--port {opts.port} is not between 0 and 65535")
         region, stations = None, opts.stations and opts.stations.expanduser().resolve()
+        notice = new_home_notice()
         with Store() as store:
             if opts.place or opts.lat or opts.lon or opts.radius:
                 centre = find_centre(store, opts.place, opts.lat, opts.lon)
@@ -97,6 +99,8 @@ class Command(BaseCommand):
 
         def started(address: str) -> None:
             say(f"Serving {f'the news {region}' if region else 'every stored story'} at {address} (Ctrl-C stops it)")
+            if notice:
+                say(notice)
             if site.public:
                 say("The site is public, so only editors can start a crawl.")
             if not has_editors:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from newsfinder import clock
 from newsfinder.commands.shared.base import BaseCommand, add_scrapy_options, say
+from newsfinder.commands.shared.home import has_store, new_home_notice
 from newsfinder.errors import InputError
 from newsfinder.items import STATION_KINDS
 
@@ -78,8 +79,6 @@ class Command(BaseCommand):
         parser.set_defaults(words=[], stations=None)
 
     def execute(self, opts: argparse.Namespace) -> int | None:
-        from newsfinder.store import Store
-
         if not opts.action:
             self.parser.print_help()
             return None
@@ -89,9 +88,7 @@ class Command(BaseCommand):
             opts.place = " ".join(opts.words)
         if opts.action == "discover":
             return self._discover(opts)
-        regional = opts.action in ("health", "export") and (_has_centre(opts) or opts.radius)  # may download the lists
-        reading = not regional and (opts.action == "health" or (opts.action == "export" and opts.mine))
-        with Store(reading=reading, missing_ok=opts.action == "health") as store:
+        with _open_store(opts) as store:
             return _ACTIONS[opts.action](store, opts)
 
     def _discover(self, opts: argparse.Namespace) -> int:
@@ -102,6 +99,21 @@ class Command(BaseCommand):
         from newsfinder.commands.shared.crawling import run_spider
 
         return run_spider(self, "discover", arguments | ({"everywhere": "true"} if opts.all else {}))
+
+
+def _open_store(opts: argparse.Namespace) -> "Store":
+    """A listing makes no store, unless it needs the public lists, which are kept there."""
+    from newsfinder.store import Store
+
+    if opts.action not in ("near", "health", "export"):
+        return Store()
+    mine = opts.action == "export" and opts.mine
+    needs_lists = not (opts.stations or mine) and (opts.action != "health" or _has_centre(opts))
+    if needs_lists and not has_store():
+        if notice := new_home_notice():
+            say(notice)
+        return Store()
+    return Store(reading=True, missing_ok=not mine)
 
 
 def _add_place_options(parser: argparse.ArgumentParser, purpose: str) -> None:

@@ -16,7 +16,9 @@ class Command(BaseCommand):
     def execute(self, opts: argparse.Namespace) -> None:
         from newsfinder.newsroom.upgrade import catch_up
         from newsfinder.store import Store, upgrade_queue
+        from newsfinder.store.database import check_home
 
+        check_home()
         with Store() as store:
             waiting = upgrade_queue.size(store)
             catch_up(store, say)

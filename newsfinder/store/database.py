@@ -80,16 +80,19 @@ class Store:
     """One connection, for one thread. Any number of processes may have the file open.
 
     With `reading`, a store that cannot be written opens too, and none is made: an empty one in memory stands in for
-    it. A NEWSFINDER_HOME that does not exist is then an error, or with `missing_ok` a warning.
+    it. A NEWSFINDER_HOME that does not exist is then an error, or with `missing_ok` a warning, unless
+    `warn` is false.
     """
 
-    def __init__(self, path: Path | None = None, *, reading: bool = False, missing_ok: bool = False) -> None:
+    def __init__(
+        self, path: Path | None = None, *, reading: bool = False, missing_ok: bool = False, warn: bool = True
+    ) -> None:
         self.path = path or paths.home() / FILE_NAME
         self.writable = True
         self._copy: TemporaryDirectory[str] | None = None
         with self._explained():
             if reading and not self.path.exists():
-                self._stand_in(missing_ok=missing_ok)
+                self._stand_in(missing_ok=missing_ok, warn=warn)
             elif reading and not all(os.access(each, os.W_OK) for each in (self.path, self.path.parent)):
                 self._open_read_only()
             else:
@@ -114,10 +117,10 @@ class Store:
                 self.execute("PRAGMA journal_mode = wal").close()
                 self._migrate()
 
-    def _stand_in(self, *, missing_ok: bool) -> None:
+    def _stand_in(self, *, missing_ok: bool, warn: bool) -> None:
         if not missing_ok:
             check_home()
-        if paths.home_is_named():
+        if warn and paths.home_is_named():
             logger.warning("There is no store in %s yet; NEWSFINDER_HOME names that folder.", self.path.parent)
         self._connect(":memory:")
         self._migrate()

@@ -2,10 +2,12 @@ import argparse
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from newsfinder.commands import export
+from tests.website import stations_file
 
 SLOW_EXPORT = """
 import sys, time
@@ -53,3 +55,16 @@ def test_a_wrong_option_is_answered_only_with_one_like_it(capsys, word, advice):
     command.add_options(parser)
     command.run([word], parser.parse_args([]))
     assert capsys.readouterr().err == f"newsfinder: unknown option {word}; {advice}\n"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("command", ["tags list", "near Seattle --stations s.csv -s DOWNLOAD_DELAY=0.1"])
+def test_output_to_a_full_disk_ends_in_one_line(tmp_path, store, website, command):
+    site = website().with_feed()
+    site.fill()
+    stations_file(tmp_path / "s.csv", site)
+    with Path("/dev/full").open("w") as full:
+        words = [sys.executable, "-m", "newsfinder", *command.split()]
+        result = subprocess.run(words, cwd=tmp_path, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 1 and "Traceback" not in result.stderr
+    assert result.stderr.endswith("newsfinder: cannot write the output: No space left on device\n")

@@ -85,3 +85,17 @@ def test_a_listing_names_a_home_that_has_no_store(home, cli, command):
     assert result.returncode == (3 if "daemon" in command else 0)
     assert f"There is no store in {home}" in result.stderr
     assert not home.exists()
+
+
+def test_what_needs_no_store_makes_none(home, cli, tmp_path):
+    (tmp_path / "s.csv").write_text("url,city,state\npost.test,Missoula,MT\n")
+    (tmp_path / "page.html").write_text("<title>News</title><p>Some words.</p>")
+    assert "post.test" in cli("stations", "near", "Missoula", "--stations", "s.csv").stdout
+    assert cli("explain", "page.html", "--url", "https://post.test/a").returncode == 0
+    assert cli("upgrade").returncode == 1
+    assert not home.exists()
+
+
+def test_a_listing_that_needs_the_directory_says_that_it_starts_a_store(home, cli):
+    first, second = (cli("stations", "near", "Missoula").stderr for _ in range(2))
+    assert f"Started a new store in {home}" in first and "new store" not in second

@@ -1,6 +1,7 @@
 """The base of every command."""
 
 import argparse
+import errno
 import io
 import logging
 import os
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def say(message: str) -> None:
@@ -110,7 +113,13 @@ class BaseCommand(ABC):
         except KeyboardInterrupt as stop:
             self.exitcode = 128 + stop.number if isinstance(stop, _Signalled) else INTERRUPTED
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_output()
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            say(f"newsfinder: cannot write {error.filename or 'the output'}: {error.strerror}")
+            self.exitcode = 1
+            _drop_output()
 
     def _not_understood(self, word: str) -> str:
         options = [option for option in self.parser._option_string_actions if option.startswith("--")]
@@ -141,6 +150,11 @@ def _set(settings: "Settings", name: str, value: str) -> None:
             settings.getdict(name)
     except (ValueError, TypeError, AttributeError):
         raise InputError(f'-s {name}: {value!r} is not a JSON object, such as {{"name": 300}}') from None
+
+
+def _drop_output() -> None:
+    """Or Python would try once more at exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _Signalled(KeyboardInterrupt):

@@ -45,6 +45,7 @@ class Headlines(CrawlProgress):
         self._shown: set[str | None] = set()
         self._waves_planned = options.as_json  # a program wants the final order
         self._has_more = False
+        self._write_error: OSError | None = None
 
     def add(self, articles: Iterable[Article]) -> None:
         limit = self.options.limit
@@ -75,11 +76,14 @@ class Headlines(CrawlProgress):
                 asyncio.get_running_loop().call_later(seconds, self._wave, length, reaches)
 
     def _wave(self, length: int, reaches: Collection[str]) -> None:
+        if self._write_error:
+            return
         try:
             self.print_up_to(length, reaches=reaches)
-        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        except OSError as error:  # the disk is full, or the reader, such as `head`, has seen enough
             import signal
 
+            self._write_error = error
             signal.raise_signal(signal.SIGTERM)
 
     def _unshown(self) -> list[Headline]:
@@ -93,6 +97,8 @@ class Headlines(CrawlProgress):
         return [each for each in groups if self._shown.isdisjoint(article.id for article in each.articles)]
 
     def print_up_to(self, length: int, *, reaches: Collection[str] = ranking.REACHES, token: str | None = None) -> None:
+        if self._write_error:
+            raise self._write_error
         now, room = clock.now(), max(length - self.printed, 0)
         waiting = ranking.ranked((each for each in self._unshown() if each.reach in reaches), now)
         if token:
