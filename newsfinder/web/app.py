@@ -10,6 +10,7 @@ from newsfinder.geo.places import AmbiguousPlace
 from newsfinder.newsroom import Newsroom, NotFound
 from newsfinder.stations import layers
 from newsfinder.store import Store, editors
+from newsfinder.urls import site_key
 from newsfinder.web import (
     conditional,
     editing,
@@ -79,7 +80,7 @@ def _teach_templates(app: Flask, site: Site) -> None:
         say.teaser,
         say.web_address,
     )
-    templates.filters.update({wording.__name__: wording for wording in wordings})
+    templates.filters.update({wording.__name__: wording for wording in wordings}, site_key=site_key)
     templates.globals.update(
         MONTHS=say.MONTHS,
         POLICIES=say.POLICIES,

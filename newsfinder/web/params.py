@@ -108,8 +108,10 @@ def region() -> Region | None:
 
 
 def region_parameters() -> dict[str, str]:
-    given = {name: text(name) for name in _REGION if text(name)}
-    return {} if given.keys() == {"radius"} and not site().region else given
+    if "region_parameters" not in g:  # each of a page's hundreds of links asks
+        given = {name: text(name) for name in _REGION if text(name)}
+        g.region_parameters = {} if given.keys() == {"radius"} and not site().region else given
+    return dict(g.region_parameters)
 
 
 def carried() -> dict[str, str]:
