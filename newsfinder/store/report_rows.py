@@ -9,8 +9,11 @@ from newsfinder.store import events, story_places
 from newsfinder.store.database import Store, to_epoch
 
 _LISTED = "(SELECT value FROM json_each(?))"
-_ROW = f"""s.seq, s.id, s.publisher, s.story, {events.EVENT}, s.title, {story_places.SCOPE}, s.syndicated, s.partial,
-    s.published, s.published_end, coalesce(s.published_offset, 0)"""
+_ROWS = f"""
+    SELECT s.seq, s.id, s.publisher, s.story, s.title, {story_places.SCOPE}, s.syndicated, s.partial,
+        s.published, s.published_end, coalesce(s.published_offset, 0)
+    FROM stories s NOT INDEXED WHERE s.status != 'suppressed'"""
+_EVENTS = "SELECT json_group_object(story, event) FROM event_groups"
 _SCAN_FROM = 0.2  # of the store: for more stories than that, reading all is quicker than looking each event up
 _OPENING_CHARS = 120
 
@@ -65,14 +68,17 @@ def with_their_events(store: Store, numbers: Collection[int]) -> Iterator[StoryR
     """Those stories and all others of their events, and perhaps more. None is suppressed."""
     stored = store.execute("SELECT coalesce(max(seq), 0) FROM stories").fetchone()[0]
     if len(numbers) > _SCAN_FROM * stored:
-        rows = store.rows(f"SELECT {_ROW} FROM stories s NOT INDEXED WHERE s.status != 'suppressed'")
+        grouped, rows = store.execute(_EVENTS), store.rows(_ROWS)
     else:
         sql = f"SELECT DISTINCT {events.EVENT} FROM stories s WHERE seq IN {_LISTED}"
-        groups = events.groups(store, [row[0] for row in store.rows(sql, [_json(numbers)])])
-        wanted = _numbers(store, f"stories INDEXED BY stories_by_group WHERE story IN {_LISTED}", _json(groups))
-        sql = f"SELECT {_ROW} FROM stories s WHERE seq IN {_LISTED} AND s.status != 'suppressed'"
-        rows = store.rows(sql, [_json(wanted)])
-    return map(StoryRow._make, rows)
+        groups = _json(events.groups(store, [row[0] for row in store.rows(sql, [_json(numbers)])]))
+        wanted = _numbers(store, f"stories INDEXED BY stories_by_group WHERE story IN {_LISTED}", groups)
+        grouped = store.execute(f"{_EVENTS} WHERE story IN {_LISTED}", [groups])
+        rows = store.rows(f"{_ROWS} AND seq IN {_LISTED}", [_json(wanted)])
+    event_of = json.loads(grouped.fetchone()[0])  # a join would take as long as all the rest
+    for seq, id, publisher, group, title, scope, syndicated, partial, start, end, offset in rows:
+        event = event_of.get(group, group)
+        yield StoryRow(seq, id, publisher, group, event, title, scope, syndicated, partial, start, end, offset)
 
 
 def credits(store: Store, numbers: Collection[int]) -> Iterator[tuple[int, list[str], str]]:

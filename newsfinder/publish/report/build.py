@@ -1,7 +1,9 @@
 """Putting a report together: one dictionary, from which the text, the page and the CSV files are all made."""
 
+import gc
 import shlex
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -24,6 +26,19 @@ Report = dict[str, Any]
 _NOTABLE_PART = 0.1  # of the stories, for a warning about them
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A report holds up to millions of small objects and makes no cycles, so looking for any only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collector()
 def build(
     store: Store,
     region: Region,
