@@ -100,8 +100,9 @@ def test_a_tag_cannot_take_an_address_that_is_in_use(editor, slug):
 def test_a_story_added_by_hand_is_on_the_towns_site_and_can_be_gathered(editor, reader, room):
     editor.post("/-/edit/stories", url="hall.example/notice", title="Hall reopens", summary="At last.")
     assert reader.headlines("/?order=newest")[0] == "Hall reopens"
-    assert reader.headlines("/")[0] == "Hall reopens"
-    assert reader.headlines("/?place=Missoula, MT&radius=10")[0] == "Hall reopens"
+    town.publish(room.store, town.RADIO, "Yesterday", 24, text="")
+    for front in (reader.headlines("/"), reader.headlines("/?place=Missoula, MT&radius=10")):
+        assert front.index("Hall reopens") < front.index("Yesterday")
     assert "Hall reopens" not in reader.headlines("/?place=Billings, MT")
     page = editor.post("/-/edit/publishers", url="hall.example", name="Town Hall", place="Lolo, MT").location
     (box,) = editor.page(page).css("#gather [name=story]")

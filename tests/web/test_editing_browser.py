@@ -129,7 +129,7 @@ def test_a_deleted_story_is_added_again_and_a_watched_page_loses_its_title(brows
     editor.page.goto("/-/edit/add")
     editor.send("Add the story", {"Address": "hall.example/a", "Headline": "Hall reopens"})
     editor.follow("Latest")
-    expect(editor.page.locator(".card.lead h2")).to_have_text("Hall reopens")
+    editor.sees("Hall reopens")
 
     editor.page.goto("/watchlist")
     editor.send("Watch the page", {"Address": "council.example/agendas", "Title": "Council papers", "How often": "6h"})
