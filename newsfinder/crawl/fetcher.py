@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any
 
 from scrapy import Request, Spider
@@ -42,8 +41,8 @@ class Fetcher:
         reply = Reply(self.track, origin)
         read: Callable[..., Any] = getattr(self.spider, callback) if callback else _read_nothing
         meta |= {"reply": reply, "patience": patience}
-        errback = partial(self._note_failure, reply)
-        self.outbox.put_nowait(Request(url, read, headers=headers, meta=meta, errback=errback, dont_filter=True))
+        request = Request(url, read, headers=headers, meta=meta, errback=self._note_failure, dont_filter=True)
+        self.outbox.put_nowait(request)
         self._replies.add(reply)
         try:
             response = await reply.done
@@ -53,13 +52,14 @@ class Fetcher:
             raise failure
         return reply
 
-    def _note_failure(self, reply: Reply, failure: Failure) -> None:
-        error = failure.value
-        assert error
+    def _note_failure(self, failure: Failure) -> None:
+        error, request = failure.value, failure.request  # type: ignore[attr-defined]
+        if not (error and (reply := request.meta.get("reply"))):
+            return
         if isinstance(error, HttpError):
             reply.end(error.response)
             return
-        problem = download_failure(error, failure.request.url, reply.began)  # type: ignore[attr-defined]
+        problem = download_failure(error, request.url, reply.began)
         if isinstance(problem, MiddlewareFailed):
             self.crawler.stats.inc_value("component_errors/middlewares")
         reply.end(problem)

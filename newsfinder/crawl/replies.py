@@ -35,6 +35,8 @@ class Reply:
             return
         if isinstance(result, Response):
             self.done.set_result(result)
+            # A cycle would keep each parsed page until the next full garbage collection, which is hundreds of MB away.
+            result.meta.pop("reply", None)
         else:
             self.done.set_exception(result)
 

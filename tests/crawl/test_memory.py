@@ -1,0 +1,28 @@
+"""A parsed page takes about a megabyte that Python's garbage collector does not count."""
+
+import gc
+
+import pytest
+from pytest_twisted import ensureDeferred
+
+from newsfinder.extract.page import Page
+
+
+def pages():
+    return sum(type(each) is Page for each in gc.get_objects())
+
+
+@pytest.mark.parametrize("spider", ["local", "recursive"])
+@ensureDeferred
+async def test_pages_are_freed_without_a_garbage_collection(website, crawl, spider):
+    site = website().with_feed(items=30)
+    site.fill(fresh=20)
+    site.on_homepage = 30
+    gc.collect()
+    gc.disable()
+    try:
+        before = pages()
+        assert len((await crawl(site, spider=spider)).urls) == 20
+        assert pages() - before <= 3
+    finally:
+        gc.enable()
