@@ -32,6 +32,11 @@ def fire(news, store, room):
     return [room.events.join(found[0].id, story.id, user="maria") for story in found[1:]][-1], found
 
 
+def test_only_a_vote_for_another_place_is_outvoted(reader, store):
+    here, elsewhere = (town.publish(store, each, "Missoula police hire a chief") for each in (town.LANTERN, town.POST))
+    assert ["(outvoted)" in reader.text(f"/newsitem/{story.id}") for story in (here, elsewhere)] == [False, True]
+
+
 def test_a_place_has_a_page_and_a_feed_that_its_stories_link_to(reader, store):
     story = in_lolo(store, town.FAR, FROM_AFAR, 1)
     page = reader.page(f"/newsitem/{story.id}")
