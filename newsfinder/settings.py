@@ -71,6 +71,7 @@ DOWNLOADER_MIDDLEWARES = {
 }
 SPIDER_MIDDLEWARES = {"newsfinder.crawl.replies.EndReplies": 1, "newsfinder.crawl.replies.CollectLinks": 5000}
 ITEM_PIPELINES = {
+    "newsfinder.pipelines.stand_ins.StandIns": 50,
     "newsfinder.pipelines.og_type.OgType": 60,
     "newsfinder.pipelines.linked_headlines.LinkedHeadlines": 70,
     "newsfinder.pipelines.subdomain.Subdomain": 80,

@@ -10,6 +10,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from time import monotonic
 from typing import Any
 
@@ -114,6 +115,10 @@ class BufferedIntake(Intake):
         outcome = "updated" if article.id in self._known else "new"
         self._known.add(article.id or "")
         return Receipt(outcome, "accepted")
+
+    def remove(self, id: str, at: datetime) -> bool:
+        """The collector learns of it from the link's verdict."""
+        return True
 
 
 class BatchSpider(ChildSpider):

@@ -4,6 +4,7 @@ import asyncio
 
 from newsfinder import clock
 from newsfinder.cluster.state_transfer import FoundStory, StationState, save_station
+from newsfinder.crawl.decisions.novelty import Verdict
 from newsfinder.newsroom.intake import Intake
 from newsfinder.store import Store, links, station_state, stories
 from newsfinder.urls import url_key
@@ -29,6 +30,9 @@ class Collector:
             save_station(self.store, key, station)
             for old_id, new_id in renamed.items():
                 station_state.rename_story(self.store, key, old_id, new_id)
+            for seen in filter(None, (links.get(self.store, row[0]) for row in station.links)):
+                if seen.verdict is Verdict.REMOVED:
+                    self.intake.remove(seen.story_id or "", seen.seen_at)
         return new
 
     def _stored_as(self, found: FoundStory) -> str | None:

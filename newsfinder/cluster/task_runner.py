@@ -67,7 +67,7 @@ class TaskRunner:
             links.note_emitted(self.crawl.store, story_id)
         visit.due, visit.unreachable_since = task.due, -math.inf if task.was_unreachable else math.inf
         if task.insists:
-            visit.state.retry_at = None
+            visit.is_poll, visit.state.retry_at = True, None
         outcome = Outcome(task.number)
         try:
             outcome.report = await visit.run(SitesSpider.collect)

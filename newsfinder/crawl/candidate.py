@@ -1,5 +1,6 @@
 """The item: a possible story on its way through the pipelines."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields
 from typing import Self
 
@@ -33,7 +34,10 @@ class Origin:
     story_id: str | None = None  # where the link is known to be a stored story's
     page: Page | None = None  # None: the story is made from what its source said
     body: bytes = b""
+    is_expected: bool = False  # its link promises a story, so another page in its place is a fault
+    headlines: Collection[str] = ()  # of all that its source listed
     # Filled by the stages.
+    doubt: str | None = None  # why the page is not taken for the story that was asked for
     heuristics: dict[str, Value] = field(default_factory=dict)
     verdict: Verdict | None = None
     is_unfinished: bool = False  # a part of its text did not arrive

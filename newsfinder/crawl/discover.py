@@ -1,15 +1,21 @@
 """Finds a station's sources. A candidate is confirmed by reading it, and its stories are taken while it is at hand."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
+from newsfinder.crawl.api_discovery import find_lists
 from newsfinder.crawl.decisions import coverage, platforms, social
+from newsfinder.crawl.decisions.api_checks import is_named_for_stories
 from newsfinder.crawl.decisions.candidates import Candidates, find_candidates
-from newsfinder.crawl.decisions.state import SOURCE_KINDS, Source
+from newsfinder.crawl.decisions.leads import story_anchors
+from newsfinder.crawl.decisions.state import NO_STORIES, SOURCE_KINDS, Source
 from newsfinder.crawl.home import open_home, recognise, root_of, settle_at
+from newsfinder.crawl.page_failures import PagesFail
 from newsfinder.crawl.survey import Survey
 from newsfinder.crawl.visit import Visit
 from newsfinder.extract.listing import Listing
 from newsfinder.middlewares.failures import (
+    BadReply,
     CutShort,
     Disallowed,
     FetchError,
@@ -19,7 +25,7 @@ from newsfinder.middlewares.failures import (
     Unreachable,
     Unsuited,
 )
-from newsfinder.urls import clean_url, host_key
+from newsfinder.urls import clean_url, host_key, site_key, within
 
 
 async def read_sources(visit: Visit, kinds: tuple[str, ...], *, harvests: bool = True) -> None:
@@ -28,13 +34,26 @@ async def read_sources(visit: Visit, kinds: tuple[str, ...], *, harvests: bool =
     known = [source for source in state.sources if source.kind in kinds and not source.parent]
     trusted = harvests and known and not coverage.discovery_due(state, visit.window.now)
     try:
-        if not trusted or not await survey.refresh(known):
+        if not (trusted and await _leads_where_it_did(visit)) or not await survey.refresh(known):
             await Discovery(survey, kinds).run()
-        if survey.harvest.cut_short:
-            raise survey.harvest.cut_short
-        finished = True
+        is_empty = any(source.problem == NO_STORIES for source in state.sources) and not survey.has_stories
+        if is_empty and (state.last_story_at or state.redirected_to):
+            raise BadReply("its homepage shows no stories")
+        await survey.finish()
+        finished = not survey.harvest.pages.cut_short or isinstance(survey.harvest.pages.cut_short, PagesFail)
+        if survey.harvest.pages.cut_short:
+            visit.complete = False
+            raise survey.harvest.pages.cut_short
     finally:
         survey.close(finished=finished)
+
+
+async def _leads_where_it_did(visit: Visit) -> bool:
+    """The sources behind a temporary redirect are the station's only while that lasts."""
+    if expected := visit.state.redirected_to:
+        with suppress(Refused, Disallowed, NeedsBrowser, Gone):
+            await open_home(visit)
+    return not expected or site_key(visit.station.url) == site_key(expected)
 
 
 class Discovery:
@@ -43,11 +62,12 @@ class Discovery:
         self.visit, self.state, self.now = survey.visit, survey.state, survey.window.now
         self._tried: set[str] = set()
         self._found = False
-        self._needed = {source.url for source in self.state.sources if source.needed}
+        self._earlier = {source.url: source for source in self.state.sources if not source.parent}
+        self._advertised: set[str] = set()
 
     async def run(self) -> None:
         survey, state = self.survey, self.state
-        survey.covered = False
+        survey.covered, survey.extents = False, []
         home, closed = None, None
         try:
             home = await open_home(self.visit)
@@ -61,13 +81,17 @@ class Discovery:
                 return
             raise
         found = await self._candidates(home)
-        broken = [source for source in state.sources if source.kind == "feed" and source.problem]
+        self._advertised, earlier = found.advertised, state.sources
+        if not (home and story_anchors(home, self.visit.is_own)):  # it may be in trouble, and name no feed
+            found.feeds += [each.url for each in earlier if each.kind == "feed"]
         state.sources = [source for source in state.sources if source.by_user or source.kind not in self.kinds]
         try:
             await survey.read_screened(state.sources)
             for source in [source for source in state.sources if source.kind in self.kinds]:
                 self._found |= source.url in survey.screened or await survey.read(source)
-            await self._files(found, home, refused=isinstance(closed, Refused))
+            if not await self._api(home, found):
+                await self._files(found, home, refused=isinstance(closed, Refused))
+                await survey.follow_feeds()
             if home:
                 await self._listings(home, found)
         except CutShort:
@@ -77,7 +101,7 @@ class Discovery:
             self._keep_untried(found, has_home=home is not None)
         if not self._found:
             kept = {source.url for source in state.sources}
-            state.sources += [source for source in broken if source.url not in kept]  # they say why it is silent
+            state.sources += [each for each in earlier if each.url not in kept and each.read_at]  # it may recover
             self._found_nothing(closed)
 
     def _found_nothing(self, closed: FetchError | None) -> None:
@@ -117,10 +141,43 @@ class Discovery:
                 continue
         return list(filter(None, (clean_url(pattern, url) for pattern in visit.rules.sitemap_patterns)))
 
+    async def _api(self, home: Listing | None, found: Candidates) -> bool:
+        """True if the site's API covers the window, and its feed knows no story that the API lacks."""
+        survey, visit, state = self.survey, self.visit, self.state
+        root = home and home.api and clean_url(home.api, home.url)
+        if "api" not in self.kinds or not root or not within(visit.station.url, root):
+            return False
+        lists = await find_lists(visit, root, next(iter(found.sitemaps), None))
+        feed = (
+            found.feeds[0] if found.feeds[:1] and found.feeds[0] in found.advertised and len(lists.urls) == 1 else None
+        )
+        if (
+            feed and survey.harvests and feed not in survey.screened
+        ):  # it shows which stories to check against their pages
+            with suppress(Gone, Refused, Disallowed, Unreachable):
+                await visit.peek(feed, "parse_feed")
+        sources = {name: Source(url, "api", needed=len(lists.urls) > 1) for name, url in lists.urls.items()}
+        for source in sources.values():  # a paywall that the samples have shown once may be missed by the next ones
+            source.needs_pages = source.url in self._earlier and self._earlier[source.url].needs_pages
+        state.sources += sources.values()
+        for name, source in sources.items():
+            has_stories = await survey.read(source)
+            self._found |= has_stories
+            error = survey.failure
+            is_closed = isinstance(error, Refused | Disallowed) or (isinstance(error, Gone) and error.status)
+            if is_closed or self._stays_broken(source) or not (has_stories or is_named_for_stories(name)):
+                state.sources.remove(source)
+        if survey.covered and feed:
+            await self._try(feed, "feed")
+        if lists.hidden and (sitemap := await self._try(found.sitemaps[0], "sitemap")):
+            sitemap.needed |= any(map(is_named_for_stories, lists.hidden))
+        return survey.covered
+
     async def _files(self, found: Candidates, home: Listing | None, *, refused: bool) -> None:
         survey = self.survey
         has_feed = await self._until_current(found.feeds, "feed")
         has_sitemap = await self._until_covered(found.news_sitemaps, "news_sitemap")
+        await survey.follow_feeds(only_whole=True)
         # A feed may carry only some of the stories, so even one that seems complete needs a second source's word.
         if survey.harvests and survey.covered and (has_sitemap or (found.sitemaps and survey.is_borne_out_by(home))):
             has_sitemap = True
@@ -149,17 +206,16 @@ class Discovery:
             return
         self._found |= await survey.read(source, home)
         front = survey.first
-        if survey.covered:
+        if survey.covered or (survey.is_enough and not front.found_new):
             return
+        await survey.follow_homepage()
+        is_paged = survey.last is not front and survey.is_enough
         if section and not await survey.read(section):
             self.state.sources.remove(section)
             section = None
         is_whole = section is not None and front.addresses <= survey.first.addresses
         is_enough = is_whole and survey.listings_reach
-        if not front.found_new and not survey.first.found_new:
-            return
-        await survey.follow_homepage()
-        if front.met_old or is_enough:
+        if front.met_old or is_enough or is_paged or not (front.found_new or survey.first.found_new):
             return
         # The other sections hold more. They are kept only if this one lacks some of the homepage's stories too.
         for url in found.other_sections:
@@ -193,14 +249,21 @@ class Discovery:
             return None
         self._tried.add(f"{kind} {url}")
         state.sources.append(source)  # stays if the reading is cut short
-        has_stories = await survey.read(source)
+        has_stories = await survey.read(source, expected=url in self._advertised)
         is_empty_feed = kind == "feed" and not survey.failure and self.visit.crawler == "rss"
         self._found |= has_stories or (is_empty_feed and not self.visit.rules.check_crawler_has_urls_to_scan)
         if has_stories and not coverage.is_abandoned(source, self.now):
             return source
-        if not (isinstance(survey.failure, Unreachable) and (named or kind == "feed")):  # else it is not ruled out
+        may_pass = isinstance(survey.failure, Unreachable) and (named or kind == "feed")
+        may_pass |= isinstance(survey.failure, Gone | Refused) and url in self._advertised
+        if not may_pass or self._stays_broken(source):
             state.sources = [other for other in state.sources if other is not source and other.parent != source.url]
         return None
+
+    def _stays_broken(self, source: Source) -> bool:
+        """A source that fails is kept, as its trouble may pass, but not beyond the next discovery."""
+        earlier = self._earlier.get(source.url)
+        return bool(source.failures and earlier and earlier.failures >= coverage.FAILURES_BEFORE_DISCOVERY)
 
     def _keep_untried(self, found: Candidates, *, has_home: bool) -> None:
         """What this visit had no need or no time to read is confirmed when it is first needed."""
@@ -219,5 +282,7 @@ class Discovery:
                 if not known and f"{kind} {url}" not in self._tried:
                     state.sources.append(Source(url, kind))
         for source in state.sources:  # the stories that showed the need are stored by now, and show it no more
-            source.needed |= source.url in self._needed
+            if earlier := self._earlier.get(source.url):
+                source.needed |= earlier.needed
+                source.needs_pages |= earlier.needs_pages
         state.discovered_at = self.now

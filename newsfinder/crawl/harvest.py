@@ -1,268 +1,281 @@
-"""From a source's leads to stored stories, fetching a page only where nothing else will do."""
+"""From a lead to a stored story, fetching a page only where nothing else will do."""
 
 import asyncio
-from collections import deque
-from dataclasses import replace
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import Enum, auto
 
 from newsfinder import clock
 from newsfinder.crawl.candidate import Candidate, Origin
-from newsfinder.crawl.decisions import health, novelty
-from newsfinder.crawl.decisions.leads import Lane, Lead, Reading
+from newsfinder.crawl.decisions import novelty
+from newsfinder.crawl.decisions.leads import Lead, Outcome
 from newsfinder.crawl.decisions.novelty import Seen, Verdict
-from newsfinder.crawl.decisions.state import LISTINGS, Source
+from newsfinder.crawl.decisions.state import Source
+from newsfinder.crawl.link_memory import LinkMemory
+from newsfinder.crawl.page_failures import PageFailures
 from newsfinder.crawl.replies import Reply
 from newsfinder.crawl.visit import Visit
-from newsfinder.extract.article import from_feed
+from newsfinder.extract.article import from_feed, is_protected_entry
 from newsfinder.extract.kinds import kind_of_url
-from newsfinder.middlewares.failures import (
-    CutShort,
-    Disallowed,
-    FetchError,
-    Gone,
-    Ignored,
-    NeedsBrowser,
-    Refused,
-    Unreachable,
-)
-from newsfinder.store import links
+from newsfinder.geo import areas
+from newsfinder.items import Link
+from newsfinder.middlewares.base import header
+from newsfinder.middlewares.failures import BadReply, Disallowed, FetchError, Gone, Ignored, Refused
+from newsfinder.stations.choice import worth_a_request
 from newsfinder.urls import url_key
 
-REFUSALS_IN_A_ROW = 3  # one page may be for members only; this many mean that the site wants no page read
-FAILURES_IN_A_ROW = 6
-IN_VAIN_WHEN_COVERED = 3  # pages tried for nothing, of one source, when another has covered the window
-IN_VAIN_ON_A_PAGE = 15
+PICTURE_SAMPLES = 4  # pages that are read to learn whether a feed of whole stories leaves their pictures out
+_CUT_OFF = "a page that broke off"
+_STORED = (Verdict.STORY, Verdict.HEADLINE)
 
 
-class Outcome(Enum):
-    NEW = auto()
-    KNOWN = auto()  # a story of the window that is stored already
-    OLD = auto()
-    KNOWN_OLD = auto()
-    IN_VAIN = auto()  # a request, and no story
-    SKIPPED = auto()
+@dataclass(slots=True)
+class Failure:
+    """A page that was asked for in vain. What follows from that is decided at the end of the visit."""
+
+    lead: Lead
+    source: Source
+    seen: Seen
+    error: FetchError
 
 
 class Harvest:
-    def __init__(self, visit: Visit) -> None:
-        self.visit, self.store, self.window = visit, visit.store, visit.window
-        self.rules_stamp = visit.rules_stamp
+    def __init__(self, visit: Visit, *, defers: bool = False) -> None:
+        """`defers`: pages that have failed before wait until the end of the visit, so that they hold up no others."""
+        self.visit, self.window, self.defers = visit, visit.window, defers
+        self.memory, self.pages = LinkMemory(visit.store, visit.station.key), PageFailures(visit)
+        self.rules_stamp, crawl = visit.rules_stamp, visit.crawl
         # A site's own heuristics judge pages, and saving pages needs them, whatever its feed carries.
-        own_rules = visit.rules.heuristics != visit.crawl.plan.config.defaults.heuristics
-        self.needs_pages = visit.options.text and (
-            own_rules or visit.crawl.raw_pages.enabled or visit.crawl.reads_pages
-        )
-        refused_at = visit.state.pages_refused_at
-        self.pages_refused = bool(refused_at and self.window.now - refused_at < health.PAGES_REFUSED_FOR)
-        self.cut_short: FetchError | None = None
-        self.page_error: FetchError | None = None  # the last one
-        self.newest_new: datetime | None = None  # the latest date among the stories that were not stored before
-        self._refusals = self._failures = 0
-        self._met_known = False
+        own_rules = visit.rules.heuristics != crawl.plan.config.defaults.heuristics
+        self.needs_pages = visit.options.text and (own_rules or crawl.raw_pages.enabled or crawl.reads_pages)
+        self.headlines: Collection[str] = ()  # of the source that is being read
+        self.protected: set[str] = set()  # addresses of stories behind a password
+        self.met: set[str] = set()  # the ids of the stories that a source has listed
+        self.new_dates: list[datetime] = []
+        self.deferred: dict[str, tuple[Lead, Source]] = {}  # by the link's key
+        self.failures: list[Failure] = []
+        self._area = areas.by_key(crawl.plan.area) if visit.target.far and crawl.plan.area else None
+        self.has_lost_links = False  # stories were listed, and not even a headline is stored
+        self._samples, self._pictures = 0, set[str]()
 
-    @property
-    def may_fetch(self) -> bool:
-        return not (self.pages_refused or self.cut_short)
-
-    async def gather(self, reading: Reading, source: Source, *, covered: bool, listed: set[str]) -> None:
-        """`listed`: addresses that other sources have dated before the window."""
-        self._met_known = False
-        sure = [lead for lead in reading.sure if lead.link.published or lead.link.url not in listed]
-        reading.found_new = Outcome.NEW in await self.take_all(sure, source)
-        is_listing = source.kind in LISTINGS
-        allowance = IN_VAIN_WHEN_COVERED if covered else IN_VAIN_ON_A_PAGE if is_listing else 10**9
-        for lane in reading.lanes:
-            if not (covered and lane.marginal):
-                allowance -= await self._try(lane, reading, source, allowance, listed)
-        reading.met_known = self._met_known
-
-    async def take_all(self, leads: list[Lead], source: Source) -> set[Outcome]:
-        queue, outcomes = deque(leads), set[Outcome]()
+    async def take_all(self, leads: list[Lead], source: Source) -> None:
+        waiting = iter(leads)
 
         async def work() -> None:
-            while queue:
-                outcomes.add(await self.take(queue.popleft(), source, sure=True))
+            for lead in waiting:
+                await self.take(lead, source, sure=True)
 
-        workers = [
-            asyncio.ensure_future(work()) for _ in range(min(len(leads), self.visit.crawl.fetcher.pacing.at_once))
-        ]
-        try:
-            await asyncio.gather(*workers)
-        finally:
-            for worker in workers:
-                worker.cancel()
-        return outcomes
-
-    async def _try(self, lane: Lane, reading: Reading, source: Source, allowance: int, listed: set[str]) -> int:
-        """Returns how many requests were in vain."""
-        in_a_row = in_vain = 0
-        for lead in lane.leads:
-            if lead.link.url in listed:
-                outcome = Outcome.KNOWN_OLD
-            elif self.window.lifted or (in_a_row < lane.tolerance and in_vain < allowance):
-                outcome = await self.take(lead, source, sure=False)
-            elif lane.endless:
-                break
-            else:
-                self._pass_over(lead)
-                continue
-            reading.met_old |= outcome in (Outcome.OLD, Outcome.KNOWN_OLD) and not lane.marginal
-            reading.found_fresh |= outcome in (Outcome.NEW, Outcome.KNOWN)
-            reading.found_new |= outcome is Outcome.NEW
-            if outcome in (Outcome.OLD, Outcome.IN_VAIN):
-                in_a_row, in_vain = in_a_row + 1, in_vain + 1
-            elif outcome is Outcome.KNOWN_OLD:
-                in_a_row += lane.endless
-            elif outcome is not Outcome.SKIPPED:
-                in_a_row = 0
-            if lane.endless and (self.visit.output.full or not self.may_fetch):
-                break
-        return in_vain
-
-    def _pass_over(self, lead: Lead) -> None:
-        if not links.get(self.store, url_key(lead.link.url)):
-            before = self.window.start - novelty.A_MOMENT
-            self._remember(lead, Seen(Verdict.PASSED, self.window.now, dated=before))
+        await self.visit.side_by_side(work, len(leads))
 
     async def take(self, lead: Lead, source: Source, *, sure: bool) -> Outcome:
-        visit, link = self.visit, lead.link
+        """`sure`: its source dates it within the window."""
+        link, visit = lead.link, self.visit
+        lead.dated, lead.outcome = link.published, Outcome.SKIPPED
         if visit.output.full:
             visit.complete = False
-            return Outcome.SKIPPED
-        if not visit.target.pages and kind_of_url(link.url) not in visit.options.kinds | {"article"}:
-            return Outcome.SKIPPED
-        seen = links.get(self.store, url_key(link.url)) or self._by_guid(lead)
-        if seen and (outcome := await self._from_memory(seen, lead, source, sure=sure)):
-            return outcome
-        origin = visit.origin(lead, source, seen.story_id if seen else None)
-        if self._source_suffices(lead):
-            return await self._submit(origin)
-        tries = seen.tries if seen else 0
-        if self.may_fetch:
-            try:
-                reply = await visit.get_page(link.url, origin, is_story=True)
-            except Ignored as error:
-                return self._left_for_later(str(error))
-            except FetchError as error:
-                spent = self._tries_spent(error)
-                if isinstance(error, Gone) and novelty.may_yet_appear(link, self.window.now):
-                    spent, visit.complete = 1, False
-                tries += spent
-                if isinstance(error, Gone):
-                    self._remember(lead, Seen(Verdict.FAILED, clock.now(), origin.story_id, tries=tries))
-                    return Outcome.IN_VAIN
-            else:
-                self._refusals = self._failures = 0
-                visit.state.pages_refused_at = None
-                return await self.take_page(reply)
-        if link.title and link.published:  # the source's own title and summary stand in for the page
-            return await self._submit(replace(origin, page=None), tries=tries)
-        if tries:
-            self._remember(lead, Seen(Verdict.FAILED, clock.now(), origin.story_id, tries=tries))
-        return Outcome.SKIPPED
+        elif self._is_asked_for(lead):
+            async with visit.crawl.link_locks.setdefault(url_key(link.url), asyncio.Lock()):
+                seen = self.memory.recall(link)
+                outcome = seen and self.by_memory(seen, lead, source, sure=sure)
+                if seen and outcome is Outcome.KNOWN:
+                    await self._meet(seen, lead, source)
+                lead.outcome = outcome or await self.fetch(lead, source, seen)
+        return lead.outcome
 
-    async def take_page(self, reply: Reply) -> Outcome:
-        """For a page that has been fetched, whose story is on its way through the pipelines."""
+    def wants(self, lead: Lead, source: Source) -> bool:
+        """Would taking it need more than its address and its dates?"""
+        if lead.link.url in self.protected or not self._is_of_a_wanted_kind(lead):
+            return False
+        if self._area and lead.link.title and not worth_a_request(lead.link, self._area):
+            return False
+        seen = self.memory.recall(lead.link)
+        return not seen or self.by_memory(seen, lead, source, sure=True) is None
+
+    def _is_of_a_wanted_kind(self, lead: Lead) -> bool:
+        return bool(self.visit.target.pages) or kind_of_url(lead.link.url) in self.visit.options.kinds | {"article"}
+
+    def _is_asked_for(self, lead: Lead) -> bool:
+        link = lead.link
+        if is_protected_entry(link):
+            self.protected.add(link.url)
+        if link.url in self.protected:
+            return False
+        if self._area and not worth_a_request(replace(link, title=link.title or lead.text), self._area):
+            return False
+        return self._is_of_a_wanted_kind(lead)
+
+    def by_memory(self, seen: Seen, lead: Lead, source: Source, *, sure: bool) -> Outcome | None:
+        """None: what is remembered does not settle it."""
+        visit, window = self.visit, self.window
+        lead.dated, this_visit = seen.dated or lead.dated, seen.seen_at >= window.now
+        if seen.verdict in (Verdict.OLD, Verdict.PASSED, Verdict.OTHER):
+            if not novelty.is_settled(seen, window, sure=sure, rules=self.rules_stamp):
+                return None
+        elif seen.verdict in _STORED and not this_visit and novelty.is_edited(seen, lead.link, source):
+            return None
+        if seen.verdict is Verdict.OTHER:
+            return Outcome.SKIPPED
+        if seen.dated and window.is_old(seen.dated):
+            return Outcome.KNOWN_OLD
+        if window.is_late(seen.dated):
+            return Outcome.LATE
+        may_retry = not this_visit or (seen.verdict is Verdict.FAILED and not self.defers)
+        if may_retry and self._wants_page(seen, source):
+            if not (self.defers and seen.tries and source.kind != "api"):
+                return None
+            self.deferred.setdefault(url_key(lead.link.url), (lead, source))
+        if not this_visit and visit.target.pages and visit.rules.daemonize:  # no source tells of its edits
+            return None
+        return Outcome.KNOWN if seen.verdict in _STORED else Outcome.SKIPPED
+
+    def _wants_page(self, seen: Seen, source: Source) -> bool:
+        if seen.verdict is Verdict.STORY or (seen.verdict is Verdict.HEADLINE and not self.visit.options.text):
+            return False
+        if source.kind == "api" and not (source.needs_pages or self.needs_pages):
+            return not seen.tries or seen.verdict is not Verdict.HEADLINE or self.is_due(seen)
+        return self.pages.may_fetch and (bool(self.visit.target.pages) or self.is_due(seen))
+
+    def is_due(self, seen: Seen) -> bool:
+        return novelty.is_due(seen, self.window.now, is_poll=self.visit.is_poll)
+
+    async def _meet(self, seen: Seen, lead: Lead, source: Source) -> None:
+        self.met.add(seen.story_id or "")
+        if source.kind == "api" and seen.listed_by != source.url:  # from now on the API tells when it is gone
+            adopted = replace(seen, url=lead.link.url, guid=lead.link.guid, listed_by=source.url)
+            self.memory.put_story(lead.link, lead.link.url, adopted, is_new=False)
+        await self.visit.meet_known(seen.story_id or "")
+
+    async def fetch(self, lead: Lead, source: Source, seen: Seen | None, *, recheck: bool = False) -> Outcome:
+        """`recheck`: nothing says that the story has changed, so the request may be conditional."""
+        visit, link = self.visit, lead.link
+        origin = visit.origin(lead, source, seen.story_id if seen else None)
+        origin.headlines, origin.is_expected = self.headlines, not origin.named or bool(origin.story_id)
+        is_removed = bool(seen and seen.verdict is Verdict.REMOVED)  # a feed may still list it
+        is_whole = self.source_suffices(link, source) and not (is_removed and source.kind != "api")
+        if is_whole and not self._may_lack_picture(link, source):
+            return await self.submit(origin, seen)
+        error = None
+        if self.pages.may_fetch:
+            try:
+                return await self._read_page(origin, seen, recheck=recheck)
+            except Ignored as ignored:
+                return self._left_for_later(str(ignored))
+            except FetchError as failure:
+                self.pages.failed(error := failure)
+        if is_whole:
+            return await self.submit(replace(origin, page=None), seen)
+        is_gone = isinstance(error, Gone) and not novelty.may_yet_appear(link, self.window.now)
+        outcome = Outcome.IN_VAIN if is_gone else Outcome.SKIPPED
+        if link.title and link.published and not (is_gone or is_removed):  # the source's words stand in for the page
+            outcome = await self.submit(replace(origin, page=None), seen)
+            seen = self.memory.recall(link)
+        if error:
+            self._note_failure(lead, source, seen, error)
+        elif not self.pages.refused:
+            visit.complete = False
+        is_closed = isinstance(error, Disallowed | Refused) and self.pages.may_fetch
+        self.has_lost_links |= outcome is Outcome.SKIPPED and not (seen and seen.story_id) and not is_closed
+        return outcome
+
+    async def _read_page(self, origin: Origin, seen: Seen | None, *, recheck: bool) -> Outcome:
+        validators = {"If-None-Match": seen.etag, "If-Modified-Since": seen.last_modified} if seen and recheck else {}
+        headers, url = {name: value for name, value in validators.items() if value}, origin.lead.link.url
+        reply = await self.visit.get_page(url, origin, is_story=True, headers=headers)
+        if reply.response.status == 304:
+            if not (seen and headers):
+                raise BadReply("HTTP 304 to a plain request")
+            self.memory.put(url, replace(seen, seen_at=clock.now()))
+            outcome = Outcome.KNOWN
+        else:
+            outcome = await self.take_page(reply, seen)
+        self.pages.succeeded()
+        return outcome
+
+    async def take_page(self, reply: Reply, seen: Seen | None = None) -> Outcome:
+        """For a page that has been fetched, whose story is on its way through the pipelines. Raises BadReply."""
         if not (reply.candidate and reply.processed):
             return self._left_for_later()
-        return self._conclude(reply.candidate, worked=await reply.processed)
+        story, worked = reply.candidate, await reply.processed
+        origin = story.origin
+        if origin.doubt or (origin.is_unfinished and origin.verdict not in _STORED):
+            raise BadReply(origin.doubt or _CUT_OFF)
+        outcome = self._conclude(story, seen, reply, worked=worked)
+        if origin.is_unfinished:
+            self._note_failure(origin.lead, origin.source, self.memory.recall(origin.lead.link), BadReply(_CUT_OFF))
+        if story.image and origin.source.kind == "feed" and not origin.lead.link.image:
+            self._pictures.add(story.image)
+            origin.source.needs_pages |= len(self._pictures) > 1  # one may be the station's stock picture
+        return outcome
 
-    async def _from_memory(self, seen: Seen, lead: Lead, source: Source, *, sure: bool) -> Outcome | None:
-        """None: what is remembered does not settle it."""
-        if seen.verdict not in (Verdict.STORY, Verdict.HEADLINE):
-            if not novelty.is_settled(seen, self.window, sure=sure, rules=self.rules_stamp):
-                return None
-            return Outcome.KNOWN_OLD if seen.verdict in (Verdict.OLD, Verdict.PASSED) else Outcome.SKIPPED
-        if seen.dated and self.window.is_old(seen.dated):
-            return Outcome.KNOWN_OLD
-        this_visit = seen.seen_at >= self.window.now
-        self._met_known |= not this_visit
-        wants_page = seen.verdict is Verdict.HEADLINE and self.visit.options.text and seen.tries < novelty.MOST_TRIES
-        wants_page |= bool(self.visit.target.pages and self.visit.rules.daemonize)  # no source tells of its edits
-        if not this_visit and (novelty.is_edited(seen, lead.link, source.kind) or (wants_page and self.may_fetch)):
-            return None
-        await self.visit.emit_known(seen.story_id or "")
-        return Outcome.KNOWN
+    def _note_failure(self, lead: Lead, source: Source, seen: Seen | None, error: FetchError) -> None:
+        if not (seen and seen.story_id and seen.verdict in (*_STORED, Verdict.REMOVED)):
+            seen = Seen(Verdict.FAILED, clock.now(), dated=lead.link.published, tries=seen.tries if seen else 0)
+            seen.listed_by = source.url
+        verdict = Verdict.HEADLINE if seen.verdict is Verdict.STORY else seen.verdict
+        noted = replace(seen, verdict=verdict, seen_at=clock.now(), url=lead.link.url, tries=seen.tries or 1)
+        self.memory.put(lead.link.url, noted)
+        self.failures.append(Failure(lead, source, replace(noted, tries=seen.tries), error))
 
-    def _by_guid(self, lead: Lead) -> Seen | None:
-        """A feed's guid outlasts a change of slug. Some feeds use a guid again, so the date must agree too."""
-        seen = links.get(self.store, self._guid_key(lead)) if lead.link.guid else None
-        return seen if seen and lead.link.published and seen.dated == lead.link.published else None
-
-    def _guid_key(self, lead: Lead) -> str:
-        return f"{self.visit.station.key} {lead.link.guid}"
-
-    def _source_suffices(self, lead: Lead) -> bool:
-        link = lead.link
+    def source_suffices(self, link: Link, source: Source) -> bool:
         if not (link.title and link.published) or link.only_modified or self.needs_pages:
             return False
-        return not self.visit.options.text or bool(link.content and not from_feed(link).partial)
+        whole = source.kind == "api"
+        return not self.visit.options.text or bool(link.content and not from_feed(link, whole=whole).partial)
 
-    def _tries_spent(self, error: FetchError) -> int:
-        """Draws the conclusions for the rest of the visit, and says how many of the link's tries this cost."""
-        visit, self.page_error = self.visit, error
-        if isinstance(error, Gone | Disallowed):
-            return novelty.MOST_TRIES
-        if isinstance(error, Refused):
-            self._refusals += 1
-            if self._refusals >= (1 if visit.state.pages_refused_at else REFUSALS_IN_A_ROW):
-                self.pages_refused, visit.state.pages_refused_at = True, clock.now()
-            return 1
-        visit.complete = False
-        self._failures += 1
-        if isinstance(error, CutShort):
-            self.cut_short = error
-        elif self._failures >= (2 if isinstance(error, NeedsBrowser) else FAILURES_IN_A_ROW):
-            self.cut_short = CutShort(
-                f"its pages are {error}" if isinstance(error, NeedsBrowser) else f"its pages fail ({error})"
-            )
-        # While our own network may be down, no link is given up.
-        return int(isinstance(error, Unreachable) and visit.crawl.fetcher.session.last_answer_at > error.since)
+    def _may_lack_picture(self, link: Link, source: Source) -> bool:
+        """WordPress leaves a story's featured image out of its feed. A few pages show whether a site has any."""
+        visit = self.visit
+        if source.kind != "feed" or not visit.options.text or not (visit.state.platform or "").startswith("wordpress"):
+            return False
+        if not (source.needs_pages or link.image) and self._samples < PICTURE_SAMPLES and visit.samples_pictures:
+            self._samples += 1
+            return True
+        return source.needs_pages
 
-    async def _submit(self, origin: Origin, tries: int = 0) -> Outcome:
+    async def submit(self, origin: Origin, seen: Seen | None) -> Outcome:
         """The story as its source gives it."""
         story = Candidate.of(origin.read_entry(origin.lead.link), origin)
         if not origin.lead.link.content or (story.text == story.summary and story.partial):
             story.text = None
-        return self._conclude(story, worked=await self.visit.crawl.fetcher.submit(story), tries=tries)
+        return self._conclude(story, seen, None, worked=await self.visit.crawl.fetcher.submit(story))
 
     def _left_for_later(self, note: str | None = None) -> Outcome:
         """For a story that a user's component dropped, or that a stage failed on. That says nothing of its page."""
-        self.visit.complete = False
+        self.visit.complete, self.has_lost_links = False, True
         if note:
             self.visit.note(note)
         return Outcome.IN_VAIN
 
-    def _conclude(self, story: Candidate, *, worked: bool, tries: int = 0) -> Outcome:
-        origin = story.origin
-        lead, verdict = origin.lead, origin.verdict
+    def _conclude(self, story: Candidate, earlier: Seen | None, reply: Reply | None, *, worked: bool) -> Outcome:
+        origin, window = story.origin, self.window
+        lead, source, verdict = origin.lead, origin.source, origin.verdict
+        link, seen = lead.link, Seen(verdict or Verdict.OTHER, clock.now(), origin.story_id, stamp=self.rules_stamp)
         if verdict is None:
             return self._left_for_later(None if worked else "errors in a pipeline: see the log")
-        seen = Seen(verdict, clock.now(), origin.story_id, stamp=self.rules_stamp, tries=tries)
-        if verdict is not Verdict.OTHER:
-            seen.dated = self.window.latest(story.published, day_only=story.date_precision == "day")
-            seen.stamp = novelty.stamp(lead.link, origin.source.kind)
-        if verdict is Verdict.OLD and not seen.dated:
-            seen.dated = self.window.start - novelty.A_MOMENT
-        with self.store.write():
-            self._remember(lead, seen)
-            if seen.story_id and verdict is not Verdict.OTHER:
-                self._remember_aliases(lead, story.url, seen)
-        if verdict not in (Verdict.STORY, Verdict.HEADLINE):
-            return Outcome.OLD if verdict is Verdict.OLD else Outcome.IN_VAIN
-        state, when = self.visit.state, seen.dated or self.window.now
+        if verdict is Verdict.OTHER:
+            if earlier and earlier.verdict is Verdict.STORY:  # it was a story when it was stored, and stays one
+                seen = replace(earlier, seen_at=seen.seen_at, stamp=novelty.stamp(link, source) or earlier.stamp)
+            self.memory.put(link.url, seen)
+            return Outcome.IN_VAIN
+        lead.dated = seen.dated = window.latest(story.published, day_only=story.date_precision == "day")
+        seen.stamp = novelty.stamp(link, source) or (earlier.stamp if earlier and earlier.story_id else None)
+        if verdict is Verdict.OLD:
+            seen.dated = seen.dated or window.start - novelty.A_MOMENT
+            self.memory.put(link.url, seen)
+            return Outcome.LATE if window.is_late(seen.dated) else Outcome.OLD
+        seen.url, seen.guid, seen.listed_by = link.url, link.guid, source.url
+        if earlier and earlier.story_id and not link.guid:
+            seen.guid, seen.listed_by = earlier.guid, earlier.listed_by
+        if earlier and (verdict is Verdict.HEADLINE or origin.is_unfinished):
+            seen.tries = earlier.tries
+        if reply:
+            seen.etag, seen.last_modified = (header(reply.response, name) for name in ("ETag", "Last-Modified"))
+        self.memory.put_story(link, story.url, seen, is_new=origin.is_new)
+        self.met.add(seen.story_id or "")
+        state, when = self.visit.state, seen.dated or window.now
         state.last_story_at = max(state.last_story_at or when, when)
         if origin.is_new and story.published:
-            self.newest_new = max(self.newest_new or story.published, story.published)
+            self.new_dates.append(story.published)
+        if seen.dated and window.is_old(seen.dated):  # an edit of a stored story
+            return Outcome.KNOWN_OLD
         return Outcome.NEW if origin.is_new else Outcome.KNOWN
-
-    def _remember(self, lead: Lead, seen: Seen) -> None:
-        links.put(self.store, self.visit.station.key, url_key(lead.link.url), seen)
-
-    def _remember_aliases(self, lead: Lead, canonical: str, seen: Seen) -> None:
-        keys = {url_key(canonical)} - {url_key(lead.link.url)}
-        if lead.link.guid:
-            keys.add(self._guid_key(lead))
-        for key in keys:
-            links.put(self.store, self.visit.station.key, key, seen)

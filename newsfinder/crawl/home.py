@@ -3,16 +3,21 @@
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from scrapy.http import Response
+
 from newsfinder.crawl.decisions import health, platforms
 from newsfinder.crawl.decisions.leads import story_anchors
 from newsfinder.crawl.replies import Reply
 from newsfinder.crawl.visit import Visit
 from newsfinder.extract.listing import Anchor, Listing, is_parked
+from newsfinder.extract.wordpress_api import root_in_header
 from newsfinder.middlewares.failures import BadReply, Busy, Ignored, Parked, SameSite, Unreachable
 from newsfinder.middlewares.pages import page_of
-from newsfinder.urls import clean_url, origin_of, site_key
+from newsfinder.urls import clean_url, host_key, origin_of, site_key, within
 
 FEW_STORIES = 8
+STORIES_OF_A_SITE = 3  # a consent page has a link or two that look like stories
+_FOR_SALE = "the domain is for sale or suspended"
 
 
 def listing_in(reply: Reply) -> Listing:
@@ -25,12 +30,37 @@ def listing_in(reply: Reply) -> Listing:
 
 async def open_home(visit: Visit) -> Listing:
     reply = await _fetch(visit)
-    page, listing = page_of(reply.response), listing_in(reply)
-    settle_at(visit, health.address_after(visit.station.url, page.url))
-    if len(story_anchors(listing, visit.is_own)) < FEW_STORIES and is_parked(page):
-        raise Parked("the domain is for sale or suspended")
+    response, state = reply.response, visit.state
+    page, listing = page_of(response), listing_in(reply)
+    listed, home = visit.station.url, health.address_after(visit.station.url, page.url)
+    stories = len(story_anchors(listing, lambda url: within(home, url, subdomains=True)))
+    if reason := health.no_news_site(home) or (stories < FEW_STORIES and is_parked(page) and _FOR_SALE):
+        raise Parked(reason)
+    state.redirected_to = None
+    if site_key(home) == site_key(listed):
+        settle_at(visit, home)
+    elif not (has_stories := stories >= STORIES_OF_A_SITE or listing.feeds) and not _is_permanent(response):
+        raise BadReply(f"its homepage leads to {site_key(home)}, which has no stories")
+    elif has_stories and _is_permanent(response):
+        earlier = state.moved_from or listed
+        state.moved_from = None if site_key(earlier) == site_key(home) else earlier
+        settle_at(visit, home)
+    else:
+        state.redirected_to, visit.station = home, replace(visit.station, url=home)
+        if has_stories and (first := _claimant(visit, home)):
+            raise SameSite(f"for now the same site as {first}")
+    link_header = b", ".join(response.headers.getlist("Link")).decode("latin-1")
+    listing.api = listing.api or root_in_header(link_header)
     recognise(visit, reply.response.body)
     return listing
+
+
+def _is_permanent(response: Response) -> bool:
+    """Of the hops that leave a host. A site may also send its visitors around within itself."""
+    urls = [*response.meta.get("redirect_urls", ()), response.url]
+    hops = list(zip(urls, urls[1:], response.meta.get("redirect_reasons", ()), strict=False))
+    leaving = [hop for hop in hops if host_key(hop[0]) != host_key(hop[1])]
+    return all(status in (301, 308) for *_, status in leaving or hops)
 
 
 async def _fetch(visit: Visit) -> Reply:
@@ -68,14 +98,17 @@ def _other_form(visit: Visit, reason: str) -> str | None:
 
 def settle_at(visit: Visit, home: str) -> None:
     """Takes `home` as the station's address from now on."""
-    if reason := health.no_news_site(home):
-        raise Parked(reason)
     visit.station = replace(visit.station, url=home)
-    state = visit.state
-    state.home, state.same_as = home, None
-    if not visit.target.named and (first := visit.crawl.claims.setdefault(site_key(home), state.key)) != state.key:
-        state.same_as = first
-        raise SameSite(f"the same site as {first}")
+    visit.state.home, visit.state.same_as = home, _claimant(visit, home)
+    if visit.state.same_as:
+        raise SameSite(f"the same site as {visit.state.same_as}")
+
+
+def _claimant(visit: Visit, home: str) -> str | None:
+    """The other station for which this run crawls that site."""
+    key = visit.state.key
+    first = key if visit.target.named else visit.crawl.claims.setdefault(site_key(home), key)
+    return None if first == key else first
 
 
 def recognise(visit: Visit, markup: bytes) -> None:

@@ -5,8 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import count
 
+from newsfinder import clock
 from newsfinder.crawl.plan import Plan, Target
 from newsfinder.items import Article
+from newsfinder.publish.export import Dates
 from newsfinder.store import Store, links, stories
 
 _numbers = count()
@@ -15,10 +17,14 @@ _numbers = count()
 class Output:
     def __init__(self, store: Store, plan: Plan, target: Target, start: datetime, *, emits: bool) -> None:
         self.store, self.target, self.options, self.emits = store, target, plan.options, emits
-        self.query = plan.query(start)
+        self.query = replace(plan.query(start), until=self.options.window_end(clock.now(), None))
+        self._dates = Dates(self.options.since, self.options.until)
+        if target.far and not self.query.about:
+            self.query = replace(self.query, about=plan.area)
         if target.pages:  # asked for by address, whatever their kind
             self.query = replace(self.query, kinds=None)
         self.number, self.count = next(_numbers), 0
+        self.given_by: str | None = None  # another station, under which one of its stories was emitted
         self.ids: list[str] | None = None  # kept where the visit may be handed to another process
 
     @property
@@ -47,7 +53,10 @@ class Output:
     def _admit(self, article: Article) -> bool:
         if self.full or not self.target.rules.dates.keeps(article.published, day_only=article.date_precision == "day"):
             return False
+        if not self._dates.admits(article):
+            return False
         if not links.note_emitted(self.store, article.id or ""):
+            self.given_by = article.station if article.station != self.target.station.name else self.given_by
             return False
         if self.target.station.distance_miles is not None:  # a station may have several points: this is the nearest
             article.distance_miles = round(self.target.station.distance_miles, 1)

@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncIterator
 from datetime import datetime
+from functools import partial
 from time import monotonic
 
 from scrapy.http import Response
+from w3lib.url import add_or_replace_parameter, url_query_parameter
 
-from newsfinder.crawl.decisions import children, coverage, leads, social
+from newsfinder.crawl.decisions import api_checks, children, coverage, leads, social
 from newsfinder.crawl.decisions.leads import IsOwn, Reading
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.home import listing_in
@@ -19,12 +21,14 @@ from newsfinder.middlewares.failures import CutShort, Disallowed, Gone, Unreacha
 from newsfinder.urls import host_key, site_key, within
 
 MISSING_CHILDREN = 2  # today's file may not be there yet
+_NESTED = "an index inside an index"
 PAGE_SIZES = 50  # a child that holds a multiple of this is taken to be full
 
 
 class Reader:
     def __init__(self, visit: Visit, *, resumes: bool) -> None:
         self.visit, self.window, self.resumes = visit, visit.window, resumes
+        self.problem: str | None = None  # what was wrong with a source that could be read only in part
 
     def back_to(self, source: Source) -> datetime:
         """How far the source must reach for nothing to be missed: to its own newest entry of last time."""
@@ -67,7 +71,22 @@ class Reader:
             is_own = visit.rules.follows  # on any host
         elif not any(is_own(entry.url or "") for entry in entries):
             is_own = self._wider_scope(source)
-        return self._noted(source, leads.sort_feed(entries, self.window, is_own), response)
+        reading, feed = leads.sort_feed(entries, self.window, is_own), reply.document
+        source.oldest = reading.reach
+        if feed:
+            reading.older = feed.next_url or self._guess_next_page(source.url, feed.generator)
+            reading.older_is_guess = not feed.next_url
+        if feed and feed.cut_off:
+            self.problem, reading.older = "been cut off", None
+        return self._noted(source, reading, None if feed and feed.cut_off else response)
+
+    def _guess_next_page(self, url: str, generator: str) -> str | None:
+        """WordPress pages its feeds, and does not say so. `rss` with no window is asked for the feed as it is."""
+        is_wordpress = "wordpress" in f"{generator} {self.visit.state.platform}".lower()
+        if not is_wordpress or (self.window.lifted and self.visit.crawler == "rss"):
+            return None
+        number = url_query_parameter(url, "paged") or "1"
+        return add_or_replace_parameter(url, "paged", str(int(number[:9]) + 1)) if number.isdecimal() else None
 
     def _wider_scope(self, source: Source) -> IsOwn:
         """Some stations are a section whose stories lie elsewhere on the host: what that section lists is theirs."""
@@ -100,7 +119,7 @@ class Reader:
         if response.status == 304:
             yield Reading(unchanged=True)
             return
-        sitemap = _sitemap_in(reply)
+        sitemap = self._sitemap_in(reply)
         if not sitemap.is_index:
             yield self._from_urlset(source, sitemap.links, response)
             return
@@ -120,6 +139,9 @@ class Reader:
                     reading = await self._child(child)
                 except (Gone, Disallowed, Unreachable) as error:
                     self.visit.complete &= not isinstance(error, Unreachable)
+                    is_yet_to_come = isinstance(error, Gone) and error.status == 404 and not head
+                    if not (isinstance(error, Disallowed) or is_yet_to_come or str(error) == _NESTED):
+                        self.problem = f"a part that failed ({error})"
                     missing += not self.window.lifted
                     continue
                 yield reading
@@ -140,7 +162,8 @@ class Reader:
                     break
         if not chosen and entries:  # every child is older than the window: a quiet site
             yield Reading(has_stories=any(children.lists_stories(entry.url) for entry in entries), met_old=True)
-        state.sources = [source for source in state.sources if source.parent != index.url] + heads
+        kept = [] if self.window.end or self.problem else heads  # only these are where new stories go
+        state.sources = [source for source in state.sources if source.parent != index.url] + kept
         index.read_at, index.etag, index.last_modified = self.window.now, None, None
         self._take_dates(index, heads)
 
@@ -155,9 +178,9 @@ class Reader:
         response = reply.response
         if response.status == 304:
             return Reading(unchanged=True)
-        sitemap = _sitemap_in(reply)
+        sitemap = self._sitemap_in(reply)
         if sitemap.is_index:
-            raise Gone("an index inside an index")
+            raise Gone(_NESTED)
         reading = self._from_urlset(child, sitemap.links, response)
         child.covers = not (reading.newest_last and reading.entries % PAGE_SIZES == 0)
         return reading
@@ -168,7 +191,8 @@ class Reader:
         is_news = bool(entries) and all(entry.published for entry in entries)
         if not source.parent and entries:
             source.kind = "news_sitemap" if is_news else "sitemap"
-        sort = leads.sort_feed if is_news else leads.sort_sitemap
+        of_posts = any(map(api_checks.is_named_for_stories, api_checks.types_in_sitemaps([source.url])))
+        sort = leads.sort_feed if is_news else partial(leads.sort_sitemap, of_posts=of_posts)
         return self._noted(source, sort(entries, self.window, self.visit.is_own), response)
 
     async def _get(self, source: Source, callback: str, *, conditional: bool = True) -> Reply:
@@ -176,7 +200,8 @@ class Reader:
         if conditional and self.resumes and coverage.may_be_conditional(source, self.window.now):
             validators = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified}
             headers = {name: value for name, value in validators.items() if value}
-        reply = await self.visit.get(source.url, callback, headers=headers)
+        get = self.visit.get_feed if source.kind == "feed" else self.visit.get
+        reply = self.visit.peeked.pop(source.url, None) or await get(source.url, callback, headers=headers)
         response = reply.response
         self._check_not_moved(source, response.url)
         if response.status == 304 and not headers:
@@ -194,10 +219,13 @@ class Reader:
     def _noted(self, source: Source, reading: Reading, response: Response | None = None) -> Reading:
         source.read_at = source.fully_read_at = self.window.now
         source.newest, source.pace = reading.newest, reading.pace
-        if response:
+        source.etag = source.last_modified = None
+        if response and not self.problem:
             source.etag, source.last_modified = header(response, "ETag"), header(response, "Last-Modified")
         return reading
 
-
-def _sitemap_in(reply: Reply) -> Sitemap:
-    return Sitemap(bool(reply.document and reply.document[0].is_index), reply.links)
+    def _sitemap_in(self, reply: Reply) -> Sitemap:
+        sitemap, cut_off = reply.document or (None, False)
+        if cut_off:
+            self.problem = "been cut off"
+        return Sitemap(bool(sitemap and sitemap.is_index), reply.links)

@@ -8,13 +8,15 @@ from zlib import crc32
 
 from newsfinder.crawl.candidate import Origin
 from newsfinder.crawl.decisions import trails
-from newsfinder.crawl.decisions.leads import Lead, story_anchors
+from newsfinder.crawl.decisions.leads import Lead, Outcome, story_anchors
 from newsfinder.crawl.decisions.novelty import Seen, Verdict
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.decisions.trails import Step
-from newsfinder.crawl.harvest import FAILURES_IN_A_ROW, Harvest, Outcome
+from newsfinder.crawl.harvest import Harvest
 from newsfinder.crawl.home import root_of
+from newsfinder.crawl.page_failures import FAILURES_IN_A_ROW, PageFailures
 from newsfinder.crawl.replies import Reply
+from newsfinder.crawl.revisits import Revisits
 from newsfinder.crawl.visit import Visit
 from newsfinder.extract.kinds import kind_of_url
 from newsfinder.extract.listing import Listing, read_listing
@@ -84,25 +86,26 @@ class LinkCrawl:
                 await self._take_waiting()
         finally:
             visit.on_page = None
-        if self.harvest.cut_short:
-            raise self.harvest.cut_short
-        if self.harvest.pages_refused:
+        await Revisits(self.harvest).judge_failures()
+        if self.harvest.pages.cut_short:
+            raise self.harvest.pages.cut_short
+        if self.harvest.pages.refused:
             visit.note("refuses its pages")
             return
-        if not visit.complete and not visit.output.full:
+        if not (visit.complete or visit.output.full or visit.notes):
             visit.note("some pages failed")
         self.frontier.end()
 
     async def _take_waiting(self) -> None:
         while self._goes_on and (steps := self.frontier.waiting(BATCH)):
             await self._take_all(deque(trails.together(steps)))
-            if self.whole and self.harvest.cut_short and await self._is_up():
-                self.harvest, self._failures = Harvest(self.visit), 0
+            if self.whole and self.harvest.pages.cut_short and await self._is_up():
+                self.harvest.pages, self._failures = PageFailures(self.visit), 0
 
     async def _is_up(self) -> bool:
         """A large archive has runs of broken pages, which must not end a crawl of many hours."""
         self._checks += 1
-        if self._checks > CHECKS or isinstance(self.harvest.page_error, NeedsBrowser):
+        if self._checks > CHECKS or isinstance(self.harvest.pages.last, NeedsBrowser):
             return False
         try:
             await self.visit.get(self.visit.station.url)
@@ -112,7 +115,7 @@ class LinkCrawl:
 
     @property
     def _goes_on(self) -> bool:
-        return self.harvest.may_fetch and not self.visit.output.full
+        return self.harvest.pages.may_fetch and not self.visit.output.full
 
     async def _take_all(self, steps: deque[Step]) -> None:
         async def work() -> None:
@@ -120,12 +123,7 @@ class LinkCrawl:
                 await self._take(steps.popleft())
                 await asyncio.sleep(0)  # what is settled from memory never waits, and other stations would
 
-        workers = [asyncio.ensure_future(work()) for _ in range(self.visit.crawl.fetcher.pacing.at_once)]
-        try:
-            await asyncio.gather(*workers)
-        finally:
-            for worker in workers:
-                worker.cancel()
+        await self.visit.side_by_side(work)
 
     async def _take(self, step: Step) -> None:
         frontier, key = self.frontier, url_key(step.url)
@@ -179,9 +177,9 @@ class LinkCrawl:
         else:
             self.frontier.close(url_key(step.url))
         if isinstance(error, CutShort):
-            self.harvest.cut_short = error
+            self.harvest.pages.cut_short = error
         elif self._failures >= FAILURES_IN_A_ROW:
-            self.harvest.cut_short = CutShort(f"its pages fail ({error})")
+            self.harvest.pages.cut_short = CutShort(f"its pages fail ({error})")
         elif not isinstance(error, Disallowed):
             self.frontier.charge(trails.trails_of(step.url), 1)
 

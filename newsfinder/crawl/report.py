@@ -1,6 +1,7 @@
 """How a visit went, for the closing table."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from newsfinder.items import Station
 
@@ -16,3 +17,5 @@ class Report:
     failed: bool = False
     unreachable: bool = False
     complete: bool = True  # nothing was left that a later visit should pick up
+    covered: bool = False  # every story of the window is known to have been found
+    covered_from: datetime | None = None  # if only those since a later time are

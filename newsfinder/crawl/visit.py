@@ -1,18 +1,20 @@
 """One visit to one station: its state before and after, whatever crawler finds its pages."""
 
+import asyncio
 import logging
 import math
 import re
 from collections.abc import Awaitable, Callable, Mapping
+from copy import deepcopy
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 from zlib import crc32
 from zoneinfo import ZoneInfo
 
 from newsfinder import clock
 from newsfinder.crawl.candidate import Origin
-from newsfinder.crawl.context import Crawl
+from newsfinder.crawl.context import Crawl, SharedFeed
 from newsfinder.crawl.decisions import health, platforms
 from newsfinder.crawl.decisions.leads import Lead
 from newsfinder.crawl.decisions.state import SOURCE_KINDS, Source
@@ -26,6 +28,7 @@ from newsfinder.extract.page import Page
 from newsfinder.items import Link
 from newsfinder.middlewares.budgets import Patience
 from newsfinder.middlewares.failures import (
+    BadReply,
     Busy,
     CutShort,
     Disallowed,
@@ -46,6 +49,8 @@ from newsfinder.urls import host_key, site_key, within
 
 logger = logging.getLogger(__name__)
 
+FEEDS_SHARED, SHARED_FOR = 32, timedelta(seconds=30)
+
 Collect = Callable[["Visit"], Awaitable[None]]
 
 
@@ -58,7 +63,9 @@ class Visit:
         if self.state.home:
             self.station = replace(self.station, url=self.state.home)
         zone = ZoneInfo(self.station.timezone) if self.station.timezone else UTC
-        self.window = Window(start, clock.now(), zone)
+        now, own_zone = clock.now(), zone if self.station.timezone else None
+        own_start = max(start, self.options.window_start(now, own_zone)) if self.options.since else start
+        self.window = Window(own_start, now, zone, self.options.window_end(now, own_zone))
         self.patience = Patience(math.inf if self.window.lifted else crawl.patience)
         self.output = Output(self.store, crawl.plan, target, start, emits=crawl.emits)
         crawl.outputs[self.output.number] = self.output
@@ -67,7 +74,12 @@ class Visit:
         self._needs: set[str] = set()  # for a browser, as this visit has met them
         self.has_failed = self.state.status == "dead"  # then it gets one try to show that it is back
         self.notes: list[str] = []
-        # The daemon sets these two.
+        self.gap: str | None = None  # words for the user, if stories may be missing
+        self.samples_pictures = False  # see Harvest
+        self.peeked: dict[str, Reply] = {}  # sources that were fetched before their turn, by address
+        self._known: list[str] = []  # the ids of the stored stories that it has come across
+        # The daemon sets these three.
+        self.is_poll = False
         self.due: Mapping[str, bool] = {}  # see decisions.schedule.due_sources
         self.unreachable_since = math.inf  # on the monotonic clock, if its last visit had no answer either
         # For a crawler that follows links: told of each page, with the address asked for, and of each sitemap.
@@ -91,9 +103,42 @@ class Visit:
         number, named = self.output.number, bool(self.target.pages)
         return Origin(self.station, self.rules, self.window, lead, source, self.crawler, number, named, story_id)
 
-    async def emit_known(self, story_id: str) -> None:
-        if article := self.output.line(story_id, is_new=False):
+    async def meet_known(self, story_id: str) -> None:
+        """A stored story is emitted at the end, as the visit may yet correct or complete it. A limit cannot wait."""
+        if self.options.limit is None:
+            self._known.append(story_id)
+        elif article := self.output.line(story_id, is_new=False):
             await self.crawl.fetcher.submit(article)
+
+    async def side_by_side(self, work: Callable[[], Awaitable[None]], most: float = math.inf) -> None:
+        """Runs it as many times at once as the site may be asked."""
+        workers = [asyncio.ensure_future(work()) for _ in range(int(min(most, self.crawl.fetcher.pacing.at_once)))]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+
+    async def peek(self, url: str, callback: str) -> Reply:
+        reply = self.peeked[url] = await self.get(url, callback)
+        return reply
+
+    def peeked_entries(self) -> list[Link]:
+        return [link for reply in self.peeked.values() for link in reply.links if link.content]
+
+    async def get_feed(self, url: str, callback: str, *, headers: Mapping[str, str]) -> Reply:
+        """Two stations may share a feed. The second takes the reply that the first has just had."""
+        recent, key, now = self.crawl.recent_feeds, (url, *headers.values()), clock.now()
+        shared = recent.pop(key, None)
+        if not shared or self.state.key in shared.readers or not shared.at <= now < shared.at + SHARED_FOR:
+            shared = SharedFeed(now, set())
+        recent[key] = shared
+        shared.readers.add(self.state.key)
+        if len(recent) > FEEDS_SHARED:
+            del recent[next(iter(recent))]
+        async with shared.lock:
+            shared.reply = shared.reply or await self.get(url, callback, headers=headers)
+        return shared.reply
 
     async def get(self, url: str, callback: str | None = None, **more: Any) -> Reply:
         if self.has_failed and not self.answered:
@@ -108,14 +153,14 @@ class Visit:
             self.state.platform = platform.name
         return reply
 
-    async def get_page(self, url: str, origin: Origin | None = None, *, is_story: bool | None) -> Reply:
+    async def get_page(self, url: str, origin: Origin | None = None, *, is_story: bool | None, **more: Any) -> Reply:
         """A story's page if there is an `origin`, and else a listing.
 
         `is_story`: False for the homepage or a section; None for a page that says nothing of the site's needs.
         """
         callback, render = "parse_article" if origin else "parse_listing", self.options.render or self.rules.render
         try:
-            reply = await self.get(url, callback, origin=origin, render=render)
+            reply = await self.get(url, callback, origin=origin, render=render, **more)
         except (NeedsBrowser, Stuck) as error:
             self._note_need(is_story, is_shell=True)
             if isinstance(error, NeedsBrowser) and error.advice:
@@ -142,21 +187,55 @@ class Visit:
             failed = True
         else:
             try:
-                await self._crawl(collect)
+                await self._crawl_or_go_back(collect)
             except FetchError as error:
                 failed, unreachable = self._failed(error), type(error) is Unreachable
             else:
                 self._succeeded("; ".join(self.notes) or None)
-        for article in self.output.rest({state.key, site_key(self.station.url)} if not state.same_as else {state.key}):
-            await self.crawl.fetcher.submit(article)
+        state = self.state
+        await self._emit_stored()
         if host_key(self.station.url) != state.key.partition("/")[0]:
-            self.notes.insert(0, f"moved to {site_key(self.station.url)}")
+            self.notes.insert(0, f"{'redirected' if state.redirected_to else 'moved'} to {site_key(self.station.url)}")
         if self.crawler == "discover" and not failed:
             kinds = {source.kind for source in state.sources}
             self.note(", ".join(kind.replace("_", " ") for kind in SOURCE_KINDS if kind in kinds))
+        if not self.output.count and self.output.given_by and not state.same_as:
+            self.note(f"its stories are given under {self.output.given_by}")
+        if self.gap and not failed:
+            self.note(self.gap)
         if not self.output.count and not self.notes:
             self.note("nothing new" if self.options.only_new else "nothing fresh")
-        return Report(self.station, self.output.count, "; ".join(self.notes), failed, unreachable, self.complete)
+        report = Report(self.station, self.output.count, "; ".join(self.notes), failed, unreachable, self.complete)
+        has_record = state.asked_to == state.known_to == (self.window.end or self.window.now)
+        covered = not (failed or self.gap or self.output.full) and (has_record or self.complete)
+        return replace(report, covered=covered, covered_from=state.known_from if has_record and self.gap else None)
+
+    async def _emit_stored(self) -> None:
+        """The station's own stories of the window, and those that it shares with another."""
+        state, output, emitted = self.state, self.output, set()
+        for article in output.rest({state.key} if state.same_as else {state.key, site_key(self.station.url)}):
+            emitted.add(article.id)
+            await self.crawl.fetcher.submit(article)
+        for story_id in self._known:
+            if story_id not in emitted and (line := output.line(story_id, is_new=False)):
+                await self.crawl.fetcher.submit(line)
+
+    async def _crawl_or_go_back(self, collect: Collect) -> None:
+        """When the address that a station has moved to gives no stories, the one that it came from may again."""
+        try:
+            await self._crawl(collect)
+        except (Unreachable, Gone, Parked) as error:
+            if not (earlier := self.state.moved_from) or isinstance(error, Busy | Ignored):
+                raise
+            kept = deepcopy(self.state), self.station, self.notes
+            self.state.home, self.state.moved_from, self.state.discovered_at = earlier, None, None
+            self.station, self.notes, self.gap = replace(self.station, url=earlier), [], None
+            self.has_failed, self.answered, self.complete = True, False, True
+            try:
+                await self._crawl(collect)
+            except FetchError:
+                self.state, self.station, self.notes = kept
+                raise error from None
 
     async def _crawl(self, collect: Collect) -> None:
         fetcher = self.crawl.fetcher
@@ -178,7 +257,7 @@ class Visit:
     def _succeeded(self, reason: str | None) -> None:
         state = self.state
         state.status, state.reason, state.failures, state.retry_at = "ok", reason, 0, None
-        state.visited_at = self.window.now
+        state.visited_at, state.failing_since = self.window.now, None
         sites.save(self.store, state)
 
     def _failed(self, error: FetchError) -> bool:
@@ -195,7 +274,10 @@ class Visit:
         if not isinstance(error, Unreachable) or answered_at > min(error.since, self.unreachable_since):
             state, now = self.state, clock.now()
             state.status, state.reason, state.visited_at, state.failures = status, str(error), now, state.failures + 1
-            state.retry_at = health.retry_at(state.failures, state.last_story_at, now)
+            state.failing_since = state.failing_since or now
+            is_up = isinstance(error, BadReply) or (isinstance(error, Unreachable) and str(error).startswith("HTTP"))
+            since = state.failing_since if is_up or state.last_story_at else None
+            state.retry_at = health.retry_at(state.failures, state.last_story_at, now, since)
             sites.save(self.store, state)
         return True
 

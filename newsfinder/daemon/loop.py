@@ -98,6 +98,7 @@ class Daemon(SitesSpider):
 
     async def _poll(self, poll: Poll) -> Report:
         visit = Visit(self.crawl, poll.job.target, poll.start)
+        visit.is_poll = True
         visit.due, visit.state.retry_at = poll.due, None  # the schedule has decided that it is time
         # A site is taken for dead only if another answers meanwhile, and a poll is often the only one under way.
         visit.unreachable_since = self._unreachable_at.pop(poll.job.name, math.inf)

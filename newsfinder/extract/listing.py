@@ -60,6 +60,7 @@ class Listing:
     feeds: list[Anchor]  # those that the page advertises, then links that look like one
     older: str | None  # the next page of the list
     profiles: list[str] = field(default_factory=list)  # what it marks as its own accounts elsewhere
+    api: str | None = None  # the root of the WordPress API that it advertises
 
 
 def read_listing(page: Page, zone: tzinfo = UTC) -> Listing:
@@ -93,7 +94,8 @@ def read_listing(page: Page, zone: tzinfo = UTC) -> Listing:
     worded = (anchor.url for anchor in anchors.values() if _OLDER.fullmatch(anchor.text))
     older = following_page(page.url, list(anchors)) or (marked and _address(marked, base)) or next(worded, None)
     profiles = [url for node in tree.css("[rel~=me][href]") if (url := _address(node, base))]
-    return Listing(page.url, list(anchors.values()), feeds, older, profiles)
+    api = tree.css_first('link[rel="https://api.w.org/"][href]')
+    return Listing(page.url, list(anchors.values()), feeds, older, profiles, _address(api, base) if api else None)
 
 
 def _shown_dates(page: Page, zone: tzinfo) -> Iterator[tuple[LexborNode, When, str]]:

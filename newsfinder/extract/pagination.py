@@ -14,6 +14,7 @@ from newsfinder.urls import clean_url, host_key
 
 _IN_QUERY = re.compile(r"(?:[\w-]*[-_])?(?:paged?|pg|pagina|pagenum(?:ber)?)=(\d{1,5})", re.IGNORECASE)
 _IN_PATH = re.compile(r"(?:([/_-](?:page|pagina|seite)[/_-]?)|/(?=[1-9]\d?(?:\.html?)?$))(\d{1,5})(?:\.html?)?$")
+_SECOND = re.compile(r"((?:paged?|pg|pagina|seite|pagenum(?:ber)?)[=/_-]?)2\b", re.IGNORECASE)
 _NEXT = re.compile(r"\W*(?:(?:next|continued?|siguiente)\b.{0,20})?", re.IGNORECASE)
 
 
@@ -28,6 +29,13 @@ def following_page(url: str, links: list[str]) -> str | None:
     own = _numbered(url, bare=False)
     wanted = _Numbered(own.stem, own.number + 1)
     return next((link for link in links if str(wanted.number) in link and _numbered(link, bare=False) == wanted), None)
+
+
+def page_address(second: str, number: int) -> str | None:
+    """The address of any page of a list, made from that of its second."""
+    if _numbered(second, bare=False).number != 2:
+        return None
+    return _SECOND.sub(rf"\g<1>{number}", second)
 
 
 def next_story_page(tree: LexborHTMLParser, url: str) -> str | None:

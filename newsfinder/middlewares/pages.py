@@ -7,7 +7,7 @@ from scrapy.http import Response, TextResponse
 
 from newsfinder.extract.page import Page
 from newsfinder.middlewares.base import header
-from newsfinder.middlewares.failures import Gone
+from newsfinder.middlewares.failures import BadReply, Gone
 from newsfinder.urls import clean_url
 
 logger = logging.getLogger(__name__)
@@ -23,6 +23,8 @@ def page_of(response: Response) -> Page:
 
 def _parse(response: Response) -> Page:
     kind = (header(response, "Content-Type") or "").lower()
+    if not response.body.strip():
+        raise BadReply("an empty reply")
     if not isinstance(response, TextResponse) or (kind and "html" not in kind):
         raise Gone("not an HTML page")
     try:

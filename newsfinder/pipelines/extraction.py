@@ -24,7 +24,8 @@ class Extraction(Stage):
             _fill(story, origin.read_entry(entry))
         if not story.title and not origin.named:
             self.drop(origin, "no title", Verdict.OTHER)
-        if story.published and story.date_source in ("feed", "sitemap", "api") and not link.day_only:
+        has_own_zone = story.date_source == "api" and story.published and story.published.utcoffset()
+        if story.published and story.date_source in ("feed", "sitemap", "api") and not (link.day_only or has_own_zone):
             story.published = story.published.astimezone(origin.window.zone)
         story.fetched, story.found_by, story.rank = clock.now(), origin.found_by, round(origin.lead.rank, 3)
 

@@ -28,7 +28,7 @@ class FurtherPages(Middleware):
             except Exception as error:
                 if isinstance(problem := download_failure(error, url, 0), NewsfinderError):
                     raise
-                item.origin.is_unfinished = not isinstance(problem, Disallowed | Refused)
+                item.origin.is_unfinished |= not isinstance(problem, Disallowed | Refused)
                 break
             parts.append(read_article(page))
         whole = join_pages(parts)

@@ -10,7 +10,7 @@ from newsfinder.pipelines.stage import Stage
 
 def context_of(origin: Origin) -> Context:
     lead = origin.lead
-    listed = origin.source.kind in ("feed", "api") and bool(lead.link.title)
+    listed = lead.is_listed or (origin.source.kind in ("feed", "api") and bool(lead.link.title))
     return Context(origin.station.url, origin.crawler, link_text=lead.text or lead.link.title or "", listed=listed)
 
 

@@ -9,11 +9,12 @@ from newsfinder.pipelines.stage import Stage
 class Storage(Stage):
     def process(self, story: Candidate, origin: Origin) -> None:
         article, source, window = story.article(), origin.source, origin.window
+        options = self.crawl.plan.options
         receipt = self.crawl.intake.receive(
             article,
             origin.station,
             feed_url=source.url if source.kind == "feed" else None,
-            since=window.start if self.crawl.plan.options.days or window.lifted else None,
+            since=window.start if options.days or options.since or window.lifted else None,
             now=clock.now(),
         )
         story.id = origin.story_id = article.id

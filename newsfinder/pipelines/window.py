@@ -15,5 +15,7 @@ class DateWindow(Stage):
         latest = window.latest(story.published, day_only=day_only)
         if latest and window.is_old(latest):
             self.drop(origin, "old", Verdict.OLD)
-        if not latest and not origin.lead.vouched:
+        if window.is_late(story.published):
+            self.drop(origin, "late", Verdict.OLD)
+        if not latest and (window.end or not origin.lead.vouched):
             self.drop(origin, "undated", Verdict.OLD)

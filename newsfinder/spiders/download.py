@@ -3,6 +3,7 @@ from dataclasses import replace
 from newsfinder.crawl.decisions.leads import STORY, Lead
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.harvest import Harvest
+from newsfinder.crawl.revisits import Revisits
 from newsfinder.crawl.visit import Visit
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Link
@@ -22,12 +23,14 @@ class DownloadSpider(StationSpider):
         harvest = Harvest(visit)
         leads = [Lead(Link(url), rank_url(url), vouched=True) for url in urls]
         await harvest.take_all(leads, Source(visit.station.url, "link"))
-        if harvest.cut_short:
-            raise harvest.cut_short
-        if harvest.page_error and not visit.output.count:
-            raise Unsuited(str(harvest.page_error))
-        if harvest.page_error:
-            visit.note(f"some pages failed ({harvest.page_error})")
+        error = harvest.pages.last
+        if error and not (visit.output.count or harvest.met or harvest.pages.cut_short):
+            raise Unsuited(str(error))
+        await Revisits(harvest).judge_failures()
+        if harvest.pages.cut_short:
+            raise harvest.pages.cut_short
+        if error and not visit.notes:
+            visit.note(f"some pages failed ({error})")
 
 
 def _of_station(visit: Visit) -> list[str]:

@@ -93,7 +93,7 @@ def _forget_failures(store: Store, key: str) -> None:
     elif state.status == "new" and not state.visited_at:
         return
     elif state.status in ("dead", "parked"):
-        state.home = address
+        state.home, state.moved_from, state.redirected_to = address, None, None
     if state.status != "ok":
         state.status, state.reason = "new", None
     state.failures, state.retry_at, state.discovered_at, state.pages_refused_at = 0, None, None, None

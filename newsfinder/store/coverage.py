@@ -24,6 +24,13 @@ def spans(store: Store, site: str) -> list[Span]:
     return [(datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC)) for start, end in rows]
 
 
+def extended(store: Store, site: str, start: datetime) -> datetime:
+    """Where a span that starts then begins, once it is joined with the one before."""
+    sql = "SELECT min(start) FROM coverage WHERE site = :site AND start <= :at AND end >= :at"
+    [(first,)] = store.rows(sql, {"site": site, "at": to_epoch(start)})
+    return start if first is None else datetime.fromtimestamp(first, UTC)
+
+
 def gaps(store: Store, site: str, start: datetime, end: datetime) -> list[Span]:
     """The parts of that time for which stories may be missing."""
     found = []

@@ -151,8 +151,10 @@ def moves(store: Store) -> dict[str, str]:
 
 
 def twins(store: Store) -> dict[str, str]:
-    """Station key -> the key of the entry that crawls found to be the same site."""
-    return {row["key"]: row["same_as"] for row in store.rows("SELECT key, same_as FROM sites WHERE same_as != key")}
+    """Station key -> the key of the entry that crawls found to be the same site, for as long as that one works."""
+    failing = "SELECT key FROM sites WHERE status IN ('dead', 'parked')"
+    rows = store.rows(f"SELECT key, same_as FROM sites WHERE same_as != key AND same_as NOT IN ({failing})")
+    return {row["key"]: row["same_as"] for row in rows}
 
 
 def visited(store: Store) -> list[str]:

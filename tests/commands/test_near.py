@@ -25,9 +25,7 @@ NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
 def test_near_lists_headlines_and_then_answers_from_the_store(website, cli, tmp_path):
     site = website().with_feed()
-    site.fill(fresh=0)
-    titles = ("Seattle opens a pool", "Seattle police find a goat", "Seattle elects a mayor")
-    oldest, _, newest = (site.publish(title, hours_ago=3 - n) for n, title in enumerate(titles))
+    oldest, _, newest = site.fill()
     stations_file(tmp_path / "stations.csv", site)
     first = cli(*NEAR)
     assert "Seattle, WA: 1 station within 30 miles" in first.stderr

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from pytest_twisted import ensureDeferred
 
+from newsfinder import clock
 from newsfinder.crawl.decisions import coverage
 from newsfinder.items import OUTPUT_FIELDS
 
@@ -135,7 +136,7 @@ async def test_a_feed_that_stops_working_is_replaced(website, crawl):
 
 
 @ensureDeferred
-async def test_a_site_that_refuses_its_pages_gives_headlines_and_is_not_asked_again(website, crawl):
+async def test_a_site_that_refuses_its_pages_gives_headlines_and_is_not_asked_again(website, crawl, monkeypatch):
     site = website().with_feed(items=20)
     fresh = site.fill(fresh=12)
     site.routes |= {story.path: (403, {}, "No") for story in site.stories}
@@ -146,6 +147,7 @@ async def test_a_site_that_refuses_its_pages_gives_headlines_and_is_not_asked_ag
     assert "refuses its pages" in result.notes[0]
     site.hits.clear()
     site.publish(hours_ago=0)
+    monkeypatch.setattr(clock, "now", lambda: datetime.now(UTC) + timedelta(hours=2))
     assert len((await crawl(site, only_new="true")).articles) == 1
     assert site.asked == ["/feed/"]
 

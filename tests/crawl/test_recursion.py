@@ -203,7 +203,7 @@ async def test_a_run_of_broken_pages_does_not_end_the_crawl(website, crawl):
     broken = site.newest()[4:13]
     site.routes |= {story.path: (500, {}, "") for story in broken}
     result = await crawl(spider="recursive", url=site.url)
-    assert (result.urls, result.notes) == (site.urls(site.stories) - site.urls(broken), ["some pages failed"])
+    assert (result.urls, result.notes) == (site.urls(site.stories) - site.urls(broken), ["9 pages failed (HTTP 500)"])
 
 
 @ensureDeferred

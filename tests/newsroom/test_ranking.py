@@ -11,9 +11,7 @@ NOW = datetime(2026, 3, 15, 12, tzinfo=UTC)
 
 def story(name, hours=1, miles=1, station=None, **more):
     published = NOW - timedelta(hours=hours)
-    url = more.pop("url", f"https://news.test/2026/03/15/what-happened-{name.replace(' ', '-')}/")
-    more = {"fetched": NOW} | more
-    return Article(url, title=name, published=published, distance_miles=miles, station_url=station or name, **more)
+    return Article(name, title=name, published=published, distance_miles=miles, station_url=station or name, **more)
 
 
 def titles(articles, **more):
@@ -30,7 +28,7 @@ def test_fresh_close_and_widely_carried_stories_come_first():
         story("agency", syndicated=True),
     ]
     assert titles(articles) == ["copy near", "plain", "far", "old", "agency"]
-    assert titles(articles, shares={articles[2].url: 5000})[0] == "plain"
+    assert titles(articles, shares={"plain": 5000})[0] == "plain"
 
 
 def test_a_date_in_the_future_does_not_head_the_page():
@@ -74,12 +72,3 @@ def test_a_states_middle_is_no_closer_than_its_edge_and_the_newsroom_on_the_spot
 def test_one_report_that_seems_foreign_does_not_send_a_local_event_abroad():
     articles = [about("abroad", "France", "international", event="e"), story("here", scope="local", event="e")]
     assert reaches(articles, "Columbia, MO") == [("here", "town")]
-
-
-def test_an_imported_section_page_does_not_head_the_page():
-    section = story("Local News", hours=0, partial=True, url="https://news.test/news/local-news/")
-    assert titles([section, story("Bridge closes", hours=72)]) == ["Bridge closes", "Local News"]
-
-
-def test_a_story_that_an_editor_added_need_not_name_the_town():
-    assert titles([story("crawled", hours=2, scope="local"), story("added", fetched=None)]) == ["added", "crawled"]

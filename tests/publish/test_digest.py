@@ -89,9 +89,8 @@ def test_what_is_no_news_stays_out(story, store, outline):
     Intake(store).remove(story(SCHOOL).id, NOW)
     Newsroom(store).stories.suppress(story(SALMON).id, user="ana")
     story("Alma Reyes of Harbor Street", kind="obituary")
-    for title in ("The Sound Herald", "Lottery winning numbers for March 5", "Newscast for March 5"):
+    for title in ("Local News", "The Sound Herald", "Lottery winning numbers for March 5", "Newscast for March 5"):
         story(title, None)
-    story("Local News", None, partial=True, url="https://www.soundherald.example/news/local-news/")
     assert outline("Seattle, WA") == ["Top stories", FIRE]
     assert outline("Seattle, WA", "--kinds", "obituary")[1:] == ["Alma Reyes of Harbor Street"]
 

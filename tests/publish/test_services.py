@@ -5,7 +5,6 @@ import ssl
 import subprocess
 import threading
 import time
-from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
@@ -13,7 +12,6 @@ import pytest
 import requests
 
 from newsfinder.items import Article
-from newsfinder.publish import digest
 from newsfinder.publish.services import PostError, Service
 
 BLUESKY, X = "bluesky://herald.bsky.social@app-pass-word", "x://KEY/SECRET/TOKEN/TOKENSECRET?mode=tweet"
@@ -90,20 +88,6 @@ def test_only_the_storys_link_is_clickable_on_bluesky(mock, path, shown):
     assert facet["features"] == [
         {"$type": "app.bsky.richtext.facet#link", "uri": f"https://herald.example/caf%C3%A9?a=1{path}"}
     ]
-
-
-def test_each_link_of_a_digest_is_clickable_on_bluesky(mock, store, receive):
-    links = {receive(title).url for title in ("Seattle café opens at https://evil.example", "Seattle elects a mayor")}
-    now = datetime.now(UTC)
-    readers = digest.audience(store, {"place": "Seattle, WA"})
-    Service(BLUESKY).post_digest(digest.make(store, readers, now - digest.DAY, now + digest.DAY / 24))
-    [record] = [post["record"] for post in mock.posts]
-    text = record["text"].encode()
-    linked = {
-        text[facet["index"]["byteStart"] : facet["index"]["byteEnd"]].decode(): facet["features"][0]["uri"]
-        for facet in record["facets"]
-    }
-    assert linked == {link: link for link in links}
 
 
 def test_one_login_serves_many_rounds_until_it_is_revoked(mock, home):

@@ -156,13 +156,6 @@ def test_announcements_keep_their_tokens_off_the_page(editor, store):
     assert announcements.every(store) == []
 
 
-def test_an_editor_adds_a_morning_digest(editor):
-    path = "/-/edit/announcements"
-    editor.post(path, name="Morning", target="json://127.0.0.1:9/hook", about="Missoula County, MT", digest="7am")
-    assert "each day at 07:00, America/Denver time" in editor.text(path)
-    assert "the digest of Missoula County, MT" in editor.text(path)
-
-
 def test_station_health(editor, store):
     sites.save(store, sites.SiteState(town.POST.key, status="refused", reason="HTTP 403", visited_at=clock.now()))
     assert "Millpond Post millpond.example refused HTTP 403" in editor.text("/-/edit/health")

@@ -34,6 +34,7 @@ _TOPICS = re.compile(
 @dataclass(slots=True)
 class Candidates:
     feeds: list[str]
+    advertised: set[str]  # by the homepage or robots.txt, so they ought to work
     news_sitemaps: list[str]
     sitemaps: list[str]
     guessed_sitemaps: list[str]  # for a site whose robots.txt names none that works
@@ -65,6 +66,7 @@ def find_candidates(
     local, others = _sections(home, listing)
     return Candidates(
         feeds=feeds,
+        advertised={*broad[:1], *sitemaps},
         news_sitemaps=news[:MOST_SITEMAPS],
         sitemaps=[url for url in sitemaps if url not in news][: None if window.lifted else MOST_SITEMAPS],
         guessed_sitemaps=[url for url in dict.fromkeys([*usual, *known]) if url not in sitemaps],

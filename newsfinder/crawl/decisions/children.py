@@ -62,7 +62,7 @@ def choose_children(links: Sequence[Link], index_url: str, window: Window, own_p
         if not url or url.partition("//")[2] == index_url.partition("//")[2] or not lists_stories(url):
             continue
         period, changed = period_in_name(url), window.latest(link.modified, day_only=link.day_only)
-        if period and period[0] > window.now.date() + timedelta(days=1):
+        if period and period[0] > (window.end or window.now).date() + timedelta(days=1):
             continue
         old = bool((period and window.is_old(window.end_of(period[1]))) or (changed and window.is_old(changed)))
         stem = re.sub(r"[&?]?(?:from|offset|start|page|p)=\d+|[_-]?\d+", "", _name(url))

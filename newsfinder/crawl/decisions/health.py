@@ -9,6 +9,7 @@ from newsfinder.urls import host_key, site_key
 FIRST_WAIT = timedelta(hours=1)
 LONGEST_WAIT = timedelta(days=30)
 LONGEST_WAIT_IF_ACTIVE = timedelta(hours=1)  # for a station that published this week: its trouble will pass
+PASSING_TROUBLE = timedelta(hours=1)
 PAGES_REFUSED_FOR = timedelta(days=1)
 
 _FRONT_DOOR = re.compile(r"/(?:news|en|en-us|web|site|portal|front(?:-?page)?|home-?page|welcome|wp|blog|v\d|app)$")
@@ -18,10 +19,15 @@ _NO_NEWS_HOSTS = {
 }
 
 
-def retry_at(failures: int, last_story_at: datetime | None, now: datetime) -> datetime:
-    """One failure may be chance and costs no wait. No number of them drops a station for good."""
+def retry_at(failures: int, last_story_at: datetime | None, now: datetime, since: datetime | None = None) -> datetime:
+    """One failure may be chance and costs no wait. No number of them drops a station for good.
+
+    `since` is when a trouble of the passing sort began. Its first hour costs no wait, however many runs meet it.
+    """
     active = last_story_at is not None and now - last_story_at < timedelta(days=7)
     wait: timedelta = FIRST_WAIT * 3 ** min(failures - 2, 10) if failures > 1 else timedelta(0)
+    if since:
+        wait = min(wait, now - since) if now - since >= PASSING_TROUBLE else timedelta(0)
     return now + min(wait, LONGEST_WAIT_IF_ACTIVE if active else LONGEST_WAIT)
 
 

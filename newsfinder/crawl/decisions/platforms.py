@@ -1,5 +1,6 @@
 """What is known of publishing platforms. Every path here is a guess, which discovery confirms by reading the reply."""
 
+import re
 from collections.abc import Container
 from dataclasses import dataclass
 
@@ -62,13 +63,24 @@ PLATFORMS = (
         "wordpress",
         marks=("/wp-content/", "/wp-json/", "/wp-sitemap"),
         feeds=("{path}/feed/",),
-        sitemaps=("/sitemap_index.xml", "/wp-sitemap.xml"),
+        sitemaps=("/sitemap_index.xml", "{path}/wp-sitemap.xml", "{path}/?sitemap=index"),
     ),
 )
 BY_NAME = {platform.name: platform for platform in PLATFORMS}
 
 # Tried last, on a site that names no feed and has no sitemap.
 COMMON_FEEDS = ("{path}/feed/",)
+
+
+# Where one of these is installed, any story may be for subscribers, whatever the few pages that we look at show.
+_PAYWALL_SOFTWARE = re.compile(
+    rb"/plugins/[\w-]*(?:paywall|memberships?\b|memberpress|s2member|restrict-content|simple-membership|memberful)"
+    rb"|tinypass\.com|\.piano\.io|\.zephr\.com|pelcro\.com|poool\.fr"
+)
+
+
+def has_paywall_software(markup: bytes) -> bool:
+    return bool(_PAYWALL_SOFTWARE.search(markup))
 
 
 def by_reply(url: str, headers: Container[str] = ()) -> Platform | None:

@@ -57,7 +57,9 @@ def interval(source: Source, fallback: float, bounds: Bounds, now: datetime) -> 
 
 
 def _main_feed(sources: Sequence[Source]) -> Source | None:
-    """A feed that the user added may be one section's, so it does not stand for this one."""
+    """A feed that the user added may be one section's, so it does not stand for this one. An API does."""
+    if any(source.kind == "api" and source.covers for source in sources):
+        return None
     return next((source for source in sources if source.kind == "feed" and not source.by_user), None)
 
 

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 # Cheapest first: what a request to each says about how many stories.
-SOURCE_KINDS = ("feed", "news_sitemap", "sitemap", "social", "homepage", "section")
+SOURCE_KINDS = ("api", "feed", "news_sitemap", "sitemap", "social", "homepage", "section")
+WITH_HEADLINES = ("api", "feed", "news_sitemap")
+NO_STORIES = "no stories"  # the `problem` of a homepage that shows none
 LISTINGS = ("homepage", "section")
 
 
@@ -27,7 +29,7 @@ class Source:
     pace: float | None = None  # seconds between its entries
     failures: int = 0
     problem: str | None = None  # why its last reading failed
-    needs_pages: bool = False  # an API whose stories differ from their pages, as behind a paywall: it only lists them
+    needs_pages: bool = False  # an API that gives other text than the pages show, or a feed that lacks their pictures
 
 
 @dataclass(slots=True)
@@ -35,6 +37,7 @@ class SiteState:
     key: str  # Station.key
     home: str | None = None  # where its address led, after redirects
     moved_from: str | None = None  # the address whose permanent redirect led there, to go back to
+    redirected_to: str | None = None  # by a temporary redirect, which each visit follows anew
     same_as: str | None = None  # the key of another entry that turned out to be this same site
     status: str = "new"  # new, ok, dead, parked, refused, waiting
     reason: str | None = None  # why it is not ok, or why it gives less than it might
@@ -52,8 +55,9 @@ class SiteState:
     covered_from: datetime | None = None
     covered_to: datetime | None = None
     covered_for: str | None = None
-    # The last visit asked for stories since `asked_from`, and knows that it has all between the other two.
+    # The last visit's window, and the latest stretch of time whose stories are all known to have been found.
     asked_from: datetime | None = None
+    asked_to: datetime | None = None
     known_from: datetime | None = None
     known_to: datetime | None = None
     sources: list[Source] = field(default_factory=list)
@@ -61,8 +65,13 @@ class SiteState:
     @property
     def gap(self) -> str | None:
         """Words for the user, if stories of the last visit's window may be missing."""
-        if not self.asked_from or (self.known_from and self.known_from <= self.asked_from):
+        asked_from, asked_to, known_from, known_to = self.asked_from, self.asked_to, self.known_from, self.known_to
+        if not asked_from:
             return None
-        if not self.known_from:
+        if not (known_from and known_to) or known_to <= asked_from or known_from >= (asked_to or known_to):
             return "stories may be missing"
-        return f"stories may be missing: complete only back to {self.known_from.astimezone():%Y-%m-%d %H:%M}"
+        bounds = [("back", known_from)] * (known_from > asked_from) + [("up", known_to)] * (
+            known_to < (asked_to or known_to)
+        )
+        words = " and ".join(f"{way} to {moment.astimezone():%Y-%m-%d %H:%M}" for way, moment in bounds)
+        return f"stories may be missing: complete only {words}" if bounds else None

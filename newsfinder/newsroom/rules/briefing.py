@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from newsfinder.items import Article
-from newsfinder.newsroom.rules.ranking import REACHES, Headline, is_label
+from newsfinder.newsroom.rules.ranking import REACHES, Headline
 from newsfinder.newsroom.rules.tagging import PLACES, Taxonomy
 from newsfinder.newsroom.rules.words import words
 
 TOP, OTHER, OPINION, SPORTS, WEATHER = "Top stories", "More news", "opinion", "sports", "weather"
 
 _HOME_REACHES = ("town", "nearby")
+_LABEL_WORDS = 2
 _SUMMARY_CHARS = 280
 _FORECAST = re.compile(r"\b(?:forecast|(?:rain|storm|snow) chances|first alert weather)\b")
 _ROUTINE = re.compile(
@@ -28,8 +29,11 @@ class Section:
 
 
 def is_news(article: Article) -> bool:
-    """Lottery numbers, recorded newscasts and section pages are not."""
-    return not is_label(article) and not _ROUTINE.search(" ".join(words(article.title or "")))
+    """Lottery numbers and newscasts are not, nor is a section page, whose title is a label or the station's name."""
+    title = words(article.title or "")
+    if set(title) <= {"the", *words(article.station or "")} or _ROUTINE.search(" ".join(title)):
+        return False
+    return len(title) > _LABEL_WORDS or bool(article.summary) or not " ".join(title).isascii()
 
 
 def sections(ranked: Sequence[Headline], taxonomy: Taxonomy, top: int, each: int | None) -> list[Section]:

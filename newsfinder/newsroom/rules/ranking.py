@@ -12,7 +12,6 @@ from newsfinder.geo.about import Nearness, nearness
 from newsfinder.geo.areas import Area
 from newsfinder.geo.distance import miles_between
 from newsfinder.geo.places import town_in
-from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Article
 from newsfinder.newsroom.rules.words import words
 
@@ -25,8 +24,7 @@ TOWN_MILES, NEARBY_MILES = 7, 25
 HALF_LIFE = timedelta(hours=24)
 HALF_DISTANCE = 60  # miles
 UNKNOWN_MILES = 25_000  # a station with no location is the furthest
-LONG_TITLE, LABEL_WORDS = 7, 3  # words
-LABEL = 0.01  # what is left of the weight of an entry that has no headline
+LONG_TITLE = 7  # words
 CROWDING = 0.85  # each entry that a station has higher up costs its next one this much
 
 _BY_NEARNESS: dict[Nearness | None, str] = {
@@ -98,7 +96,7 @@ class Headline:
     @property
     def is_placed(self) -> bool:
         """If not, only its station says where it happened, and it may as well be a recipe or a chain's filler."""
-        return any(article.scope or _by_an_editor(article) for article in self.articles)
+        return any(article.scope for article in self.articles)
 
     @cached_property
     def _focus(self) -> set[tuple[str | None, str | None]]:
@@ -171,19 +169,6 @@ def _reach(article: Article, centre: Point | None, area: Area | None) -> str:
     return "town" if miles <= TOWN_MILES and kind == "town" else "nearby" if miles <= NEARBY_MILES else "region"
 
 
-def _by_an_editor(article: Article) -> bool:
-    return article.fetched is None
-
-
-def is_label(article: Article) -> bool:
-    """Imported lists hold section pages, and pages whose title is only their station's name."""
-    title = words(article.title or "")
-    if set(title) <= {"the", *words(article.station or "")}:
-        return True
-    is_bare = article.partial and not article.summary and not article.found_by
-    return is_bare and not _by_an_editor(article) and len(title) <= LABEL_WORDS and rank_url(article.url) < 0.5
-
-
 def is_based_in(area: Area, city: str | None, state: str | None) -> bool:
     """Of a station, and a county or a state."""
     if area.kind == "state":
@@ -234,7 +219,6 @@ def score(headline: Headline, now: datetime, shares: int = 0, half_life: timedel
     miles = 0 if headline.is_regional else headline.article.distance_miles or 0
     closeness = CLOSENESS[headline.reach] * (1 if headline.is_placed else UNPLACED) / (1 + miles / HALF_DISTANCE)
     interest = max(headline.newsrooms, 1) * len(headline.stations) ** 0.1 * (1 + math.log10(1 + shares) / 4)
-    interest *= LABEL if is_label(headline.article) else 1
     return math.log2(closeness * interest) - age / half_life
 
 

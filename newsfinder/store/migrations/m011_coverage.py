@@ -5,7 +5,10 @@ from sqlite_utils import Database
 from newsfinder.urls import site_key
 
 _COLUMNS = {
-    "sites": ("asked_from REAL", "known_from REAL", "known_to REAL", "failing_since REAL", "moved_from TEXT"),
+    "sites": (
+        *("asked_from REAL", "asked_to REAL", "known_from REAL", "known_to REAL"),
+        *("failing_since REAL", "moved_from TEXT", "redirected_to TEXT"),
+    ),
     "sources": ("problem TEXT", "oldest REAL", "needs_pages INTEGER NOT NULL DEFAULT 0"),
     "links": ("url TEXT", "guid TEXT", "listed_by TEXT", "etag TEXT", "last_modified TEXT"),
 }
