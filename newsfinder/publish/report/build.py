@@ -143,9 +143,10 @@ def _warnings(
             "whole period. The counts are therefore minimums, and a place with no stories may only have been missed."
         )
     if (partial := len(counted.classes["partial"])) > _NOTABLE_PART * total:
+        some = f"{partial:,} of the {total:,} stories" if partial < total else "every story"
         yield (
-            f"The full text is missing from {partial:,} of the {total:,} stories. Fewer places, topics and copies are "
-            "found in a headline, so the local and need shares are too low, and the original share too high."
+            f"The full text is missing from {some}. Fewer places, topics and copies are found in a headline, "
+            "so the local and need shares are too low, and the original share too high."
         )
     if left_out := counted.undated_left_out:
         command = f"{traces.command(region, Dates(), kinds)} --counted-as undated"

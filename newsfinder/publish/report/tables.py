@@ -92,9 +92,10 @@ class Tables:
                 | {"latitude": place.latitude, "longitude": place.longitude, "population": place.population or None}
                 | self.counts(numbers)
                 | {
-                    "per_10000": round(10_000 * len(numbers) / place.population, 2) if place.population else None,
+                    "per_10000": round(10_000 * len(numbers) / place.population, 3) if place.population else None,
                     "needs": {need: len(own & members) for need, members in self.counted.needs.items()},
                     "written_by": self._writers(writers),
+                    "published_here": sum(len(self._of_station[at]) for at in based_in[key]),
                     "stations_based": len(based_in[key]),
                     "stations_near": len(readings),
                     "stations_read": sum(each.state == COMPLETE for each in readings),

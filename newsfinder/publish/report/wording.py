@@ -12,7 +12,7 @@ DASH = "–"
 
 # What it means that a place has no stories.
 SILENCES = {
-    COMPLETE: "No story, though every station near by was read",
+    COMPLETE: "No story found, though every station near by was read",
     PARTIAL: "No story found, but the stations near by were read only in part",
     UNKNOWN: "No story found, but no station near by is known to have been read",
     NO_STATION: "No story found, and no station is known near by",
@@ -20,7 +20,9 @@ SILENCES = {
 
 
 def number(value: float | None) -> str:
-    return DASH if value is None else f"{value:,.1f}" if isinstance(value, float) else f"{value:,}"
+    if isinstance(value, float):
+        return "<0.1" if 0 < value < 0.05 else f"{value:,.1f}"
+    return DASH if value is None else f"{value:,}"
 
 
 def percent(share: float | None) -> str:
@@ -98,11 +100,15 @@ def station_reading(row: Row) -> str:
 
 
 def silent_places(report: Report) -> dict[str, list[str]]:
-    """The places with no stories, under what that means."""
+    """The places with no stories, under what that means. One with a busy station is likelier to have been misread."""
+
+    def named(row: Row) -> str:
+        own = counted(row["published_here"], "other story", "other stories")
+        return place_name(row, report) + (f" (its stations ran {own})" if row["published_here"] else "")
+
     silent = [row for row in report["places"] if not row["stories"]]
     found = {
-        words: sorted(place_name(row, report) for row in silent if row["collection"] == state)
-        for state, words in SILENCES.items()
+        words: sorted(named(row) for row in silent if row["collection"] == state) for state, words in SILENCES.items()
     }
     return {words: names for words, names in found.items() if names}
 

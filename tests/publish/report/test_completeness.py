@@ -39,7 +39,7 @@ def test_imported_stories_and_stations_never_crawled_have_no_record(stored, repo
     assert "may only have been missed" in found["warnings"][0]
     text = command("report", "Missouri", *WEEK, "--stations", "stations.csv").out
     assert "desert" not in text
-    assert "No story, though" not in text
+    assert "though every station" not in text
 
 
 def test_only_a_place_whose_stations_were_all_read_is_said_to_have_no_stories(stored, store, report, command):
@@ -49,7 +49,9 @@ def test_only_a_place_whose_stations_were_all_read_is_said_to_have_no_stories(st
     assert (found["gaps"], found["stations_read"], collection(found, "Dunklin")) == ([], 6, ["complete"])
     assert not any("minimums" in warning for warning in found["warnings"])
     text = command("report", "Missouri", *WEEK, "--stations", "stations.csv").out
-    assert "Dunklin County" in text.split("No story, though every station near by was read")[1].split("No story")[0]
+    assert (
+        "Dunklin County" in text.split("No story found, though every station near by was read")[1].split("No story")[0]
+    )
 
 
 def test_each_gap_has_its_days_and_its_cause(stored, store, report):

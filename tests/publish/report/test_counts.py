@@ -32,7 +32,7 @@ def test_every_county_is_listed_with_its_rate_and_its_writers(report):
     places = named(report("Missouri")["places"])
     boone, adair = places["Boone County"], places["Adair County"]
     assert len(places) == 115
-    assert (boone["county"], counts(boone), boone["per_10000"]) == ("29019", (9, 7, 9, 7, 5), 0.5)
+    assert (boone["county"], counts(boone), boone["per_10000"]) == ("29019", (9, 7, 9, 7, 5), 0.499)
     assert pairs(boone["written_by"]) == [
         ("lantern.example", 4),
         ("bugle.example", 3),
@@ -45,6 +45,11 @@ def test_every_county_is_listed_with_its_rate_and_its_writers(report):
         "transport": 1,
     }
     assert (boone["stations_based"], adair["stories"], adair["per_10000"], adair["local_share"]) == (3, 0, 0, None)
+
+
+def test_a_place_with_no_stories_is_shown_with_those_of_its_own_stations(command):
+    text = " ".join(command("report", "Callaway County, MO", "--until", "2025-09-17").out.split())
+    assert "Fulton (its stations ran 1 other story)" in text
 
 
 def test_all_eight_needs_are_counted(report):

@@ -81,7 +81,7 @@ def recount(found, lines, wanted=lambda line: True):
     assert len({row["county"] for row in found["places"]}) == 115
     for row in found["places"]:
         check(row, its := [line for line in lines if is_about(line, "county", row["county"])])
-        assert row["per_10000"] == pytest.approx(len(its) / row["population"] * 10_000, abs=0.0051)
+        assert row["per_10000"] == pytest.approx(len(its) / row["population"] * 10_000, abs=0.00051)
         assert {each["name"]: each["stories"] for each in row["written_by"]} == Counter(x["station"] for x in its)
     for row in found["stations"]:
         check(row, its := [line for line in lines if line["station_url"] == row["url"]])
