@@ -146,7 +146,7 @@ def _warnings(
         some = f"{partial:,} of the {total:,} stories" if partial < total else "every story"
         yield (
             f"The full text is missing from {some}. Fewer places, topics and copies are found in a headline, "
-            "so the local and need shares are too low, and the original share too high."
+            "so the local and need shares may be far too low, and the original share too high."
         )
     if left_out := counted.undated_left_out:
         command = f"{traces.command(region, Dates(), kinds)} --counted-as undated"

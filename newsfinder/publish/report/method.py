@@ -10,9 +10,20 @@ class Rate(NamedTuple):
     tested_on: str
 
 
-# Each is a row of docs/figures.md, under "The coverage report". A test keeps the two in step.
+_HEADLINES = "150 of Missouri’s headlines without their text, labelled by a language model"
+_PRECISION, _RECALL = "Precision", "Recall"
+
+# Each stands in docs/figures.md, and a test keeps the two in step.
 RATES = (
     Rate("Local, state, national or other", "Mean F1", 0.82, "US local outlets’ stories, labelled by the NLGF study"),
     Rate("The county of a local story", "F1", 0.96, "The local ones among those"),
     Rate("The town of a story", "Share right", 0.90, "One outlet’s stories, with their datelines cut off"),
+    Rate("Original, from a headline", _PRECISION, 0.91, _HEADLINES),
+    Rate("Original, from a headline", _RECALL, 1.0, "The same"),
+    Rate("Local, from a headline", _PRECISION, 0.94, "The same"),
+    Rate("Local, from a headline", _RECALL, 0.33, "The same"),
+    Rate("On a need, from a headline", _PRECISION, 0.88, "The same"),
+    Rate("On a need, from a headline", _RECALL, 0.71, "The same"),
+    Rate("All three, from a headline", _PRECISION, 0.80, "The same"),
+    Rate("All three, from a headline", _RECALL, 0.30, "The same"),
 )
