@@ -93,6 +93,13 @@ def test_nothing_heavy_is_loaded_before_it_is_needed(code):
     assert heavy & set(loaded.split()) == set()
 
 
+def test_near_answers_from_the_store_without_the_rules_for_pages_and_places():
+    modules = "commands.shared.headlines", "crawl.decisions.coverage", "newsroom.upgrade"
+    script = "; ".join(f"import newsfinder.{name}" for name in modules) + "; import sys; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert {"scrapy", "newsfinder.extract.body", "newsfinder.geo.toponyms"} & set(loaded) == set()
+
+
 def test_extract_stays_the_function_beside_the_package_of_that_name():
     script = "import newsfinder.extract.page; from newsfinder import extract; assert extract is newsfinder.extract"
     subprocess.run([sys.executable, "-c", f"{script}; assert extract('<h1>Hi</h1>', 'http://a.test/').url"], check=True)

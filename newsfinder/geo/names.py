@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 STATES = {
     "AL": "Alabama|Ala", "AK": "Alaska", "AZ": "Arizona|Ariz", "AR": "Arkansas|Ark", "CA": "California|Calif|Cal",
@@ -58,6 +59,7 @@ def town_key(name: str) -> str:
     return "".join(map(_SHORT.get, parts, parts))
 
 
+@lru_cache(maxsize=4096)
 def slug(name: str) -> str:
     return "-".join(words(name))
 

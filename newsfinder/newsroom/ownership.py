@@ -6,7 +6,6 @@ from datetime import datetime
 
 from newsfinder import clock
 from newsfinder.items import Station
-from newsfinder.newsroom.indexing import Indexer
 from newsfinder.newsroom.rules.acceptance import HOLDING_BACK, Policy, stricter
 from newsfinder.newsroom.rules.records import Feed, Publisher
 from newsfinder.stations.edited import is_removed, why_left_out
@@ -28,8 +27,14 @@ def publisher_of(store: Store, station: Station, now: datetime) -> Publisher:
         moved = replace(publisher, **changes).place != publisher.place
         if moved and not publisher.place:  # its stories' "Springfield" can now be told from the others
             upgrade_queue.add_publisher(store, publisher.id)
-        Indexer(store).file(publishers.story_numbers(store, publisher.id) if moved else ())
+        _file_again(store, publishers.story_numbers(store, publisher.id) if moved else ())
     return replace(publisher, **changes) if changes else publisher
+
+
+def _file_again(store: Store, numbers: Iterable[int]) -> None:
+    from newsfinder.newsroom.indexing import Indexer  # it loads the rules for places, which planning a crawl can spare
+
+    Indexer(store).file(numbers)
 
 
 def _add(store: Store, station: Station, now: datetime) -> Publisher:
@@ -38,7 +43,7 @@ def _add(store: Store, station: Station, now: datetime) -> Publisher:
         publishers.update(store, publisher, policy=other.policy)
         publisher = replace(publisher, policy=other.policy)
     if returned := publishers.give_back(store, publisher):
-        Indexer(store).file(returned)
+        _file_again(store, returned)
     counters.changed(store)
     return publisher
 

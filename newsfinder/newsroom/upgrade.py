@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from newsfinder.newsroom.filing import Filer
 from newsfinder.newsroom.rules.tagging import Taxonomy
 from newsfinder.store import Store, counters, feeds, publishers, stories, tags, upgrade_queue
 from newsfinder.store.query import Query
@@ -51,6 +50,8 @@ def catch_up(
 
 
 def _step(store: Store, taxonomy: Taxonomy, since: datetime | None) -> int:
+    from newsfinder.newsroom.filing import Filer  # slow to import, and mostly no story waits
+
     with store.write():
         numbers = upgrade_queue.take(store, _AT_ONCE, since)
         for entry in stories.numbered(store, numbers, Query()):

@@ -23,7 +23,8 @@ from newsfinder.stations import off_region
 from newsfinder.store import Store, stories
 
 # After so many seconds from the first story, the list is filled up to this share of its length, with news of this
-# reach. A printed line cannot be moved, so what is further away waits for the slow stations.
+# reach. A printed line cannot be moved, so what is further away waits for the slow stations. Until a first
+# line is printed, the last wave is tried again as stories come.
 WAVES = ((0.2, 0.1, ("town",)), (4.0, 0.4, ("town",)), (10.0, 0.75, ("town", "nearby")))
 NAMED_STATIONS = 3
 
@@ -44,6 +45,7 @@ class Headlines(CrawlProgress):
         self._counts = Counter[str | None]()
         self._shown: set[str | None] = set()
         self._waves_planned = options.as_json  # a program wants the final order
+        self._unfilled: tuple[int, Collection[str]] | None = None  # the last wave, while nothing is printed
         self._has_more = False
         self._write_error: OSError | None = None
 
@@ -67,9 +69,12 @@ class Headlines(CrawlProgress):
             self._plan_waves()
 
     def _plan_waves(self) -> None:
-        if not self._waves_planned:
-            import asyncio
+        import asyncio
 
+        if self._unfilled:
+            asyncio.get_running_loop().call_later(WAVES[0][0], self._wave, *self._unfilled)
+            self._unfilled = None
+        elif not self._waves_planned:
             self._waves_planned = True
             for seconds, share, reaches in WAVES:
                 length = round(self.options.top * share) or 1
@@ -80,6 +85,7 @@ class Headlines(CrawlProgress):
             return
         try:
             self.print_up_to(length, reaches=reaches)
+            self._unfilled = None if self.printed else (length, reaches)
         except OSError as error:  # the disk is full, or the reader, such as `head`, has seen enough
             import signal
 

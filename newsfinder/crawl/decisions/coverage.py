@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 from zlib import crc32
 
-from newsfinder.crawl.decisions.leads import Reading
 from newsfinder.crawl.decisions.state import SiteState, Source
 from newsfinder.crawl.decisions.window import Window
+
+if TYPE_CHECKING:  # it loads the page readers, which `near` does not need for an answer from the store
+    from newsfinder.crawl.decisions.leads import Reading
 
 SOURCES_KEPT_FOR = timedelta(days=7)
 FRESH_FOR = timedelta(minutes=10)
@@ -101,7 +104,7 @@ def is_abandoned(source: Source, now: datetime) -> bool:
     return source.kind != "api" and source.newest is not None and now - source.newest > ABANDONED_AFTER
 
 
-def reaches(reading: Reading, kind: str, back_to: datetime, now: datetime) -> bool:
+def reaches(reading: "Reading", kind: str, back_to: datetime, now: datetime) -> bool:
     """A news sitemap holds two days, so it need not show an older story. It must come close to that edge, though,
     and closer if it may have been cut at a round number."""
     if reading.reaches(back_to):
