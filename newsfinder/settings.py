@@ -80,6 +80,7 @@ ITEM_PIPELINES = {
     "newsfinder.pipelines.extraction.Extraction": 110,
     "newsfinder.pipelines.window.DateWindow": 120,
     "newsfinder.pipelines.further_pages.FurtherPages": 125,
+    "newsfinder.pipelines.boilerplate.Boilerplate": 127,
     "newsfinder.pipelines.duplicates.Duplicates": 130,
     "newsfinder.pipelines.raw_html.RawHtml": 140,
     "newsfinder.pipelines.storage.Storage": 150,

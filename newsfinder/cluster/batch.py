@@ -103,7 +103,7 @@ class BufferedIntake(Intake):
 
     def __init__(self, store: Store, most_bytes: int) -> None:
         self.stories: defaultdict[str, list[FoundStory]] = defaultdict(list)
-        self.full = asyncio.Event()
+        self.store, self.full = store, asyncio.Event()
         self._known, self._room, self._gauge = station_state.story_ids(store), most_bytes, zlib.compressobj(1)
 
     def receive(self, article: Article, station: Station | None, **given: Any) -> Receipt:

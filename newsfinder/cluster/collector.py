@@ -5,6 +5,7 @@ import asyncio
 from newsfinder import clock
 from newsfinder.cluster.state_transfer import FoundStory, StationState, save_station
 from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.newsroom.boilerplate import remove_boilerplate
 from newsfinder.newsroom.intake import Intake
 from newsfinder.store import Store, links, station_state, stories
 from newsfinder.urls import url_key
@@ -19,6 +20,7 @@ class Collector:
         new, renamed = 0, {}
         for found in station.stories:
             article = found.article
+            remove_boilerplate(self.intake, found.station.key, article, article.id)
             if known := self._stored_as(found):
                 renamed[article.id or ""], article.id = known, known
             now = clock.now()

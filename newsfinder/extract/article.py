@@ -21,14 +21,13 @@ from newsfinder.extract.page_dates import find_modified, find_published
 from newsfinder.extract.paywall import ends_cut
 from newsfinder.extract.platforms import pattern_for
 from newsfinder.extract.syndication import is_syndicated
-from newsfinder.extract.text import plain
+from newsfinder.extract.text import lead_of, plain
 from newsfinder.heuristics.page import Context, looks_like_article
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Article, Link
 from newsfinder.urls import clean_url, host_key, same_domain
 
 _WRITTEN_KINDS = ("article", "obituary", "sponsored")
-_SUMMARY_CHARS = 400
 _WHOLE_STORY_CHARS = 500  # a feed's text that is shorter may be an excerpt with no mark on it
 _FEED_FOOTER = re.compile(
     r" ?The post .{1,300} appeared first on .{1,100}$|(?<=[.…\]]) (?:Read [Mm]ore|Continue [Rr]eading)\b[^.]{0,150}$"
@@ -79,7 +78,7 @@ def read_article(
     return Article(
         url=url,
         title=title or None,
-        summary=None if page.is_protected else metadata.description or _lead(text),
+        summary=None if page.is_protected else metadata.description or lead_of(text),
         text=text or None,
         authors=find_authors(page.bylines, site_names),
         image=find_image(page),
@@ -137,7 +136,7 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed",
     return Article(
         url=url,
         title=title or None,
-        summary=_lead(summary or text),
+        summary=lead_of(summary or text),
         text=text or None,
         authors=split_names(link.authors, site_names),
         image=link.image,
@@ -190,12 +189,6 @@ def _addresses(page: Page) -> tuple[str, str]:
     if urlsplit(canonical).path == urlsplit(own).path and re.search(r"id=\d", own) and "?" not in canonical:
         return own, ""
     return canonical, ""
-
-
-def _lead(text: str) -> str | None:
-    paragraphs = text[: 5 * _SUMMARY_CHARS].split("\n\n")
-    lead = next((paragraph for paragraph in paragraphs if len(paragraph) > 60), paragraphs[0])
-    return (lead if len(lead) <= _SUMMARY_CHARS else lead[:_SUMMARY_CHARS].rsplit(" ", 1)[0] + "…") or None
 
 
 def _precision(day_only: bool) -> str:

@@ -13,6 +13,7 @@ from newsfinder.extract.headline import Headline, find_headline
 from newsfinder.extract.layout import Box, Layout, Line, lay_out
 from newsfinder.extract.markup import ancestors, breaks_off, parse_html
 from newsfinder.extract.metadata import Metadata
+from newsfinder.extract.platforms import pattern_for
 from newsfinder.extract.roles import Role, role_of
 
 _OTHER_STORIES = re.compile("related|popular|trending|recommend|recirc|most-?read|teaser", re.IGNORECASE)
@@ -89,6 +90,11 @@ class Document:
         """The HTML ends before the story does, as when a connection breaks."""
         around = self.body[-1].box.parent if self._breaks_off and self.body else None
         return self._breaks_off and (not around or around.end == len(self.layout.lines))
+
+    def has_template(self, kind: str) -> bool:
+        """Does a class of <body> name a platform's template for "story", "video", "gallery" or "other" pages?"""
+        classes = (self.layout.boxes[-1].node.attributes.get("class") or "").split()
+        return any(map(pattern_for(f"{kind} template").fullmatch, classes))
 
     def is_own(self, node: LexborNode) -> bool:
         """Is the element the story's, and not part of a menu, a comment or another story's teaser?"""

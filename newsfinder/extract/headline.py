@@ -65,7 +65,7 @@ def without_site_name(title: str, site_names: list[str]) -> str:
 
 
 def find_headline(layout: Layout, metadata: Metadata, site_names: list[str]) -> Headline:
-    """The headline as shown, or as it is worded for sharing where <title> does not back the one shown."""
+    """The headline as shown, unless JSON-LD, or without it <title>, agrees with another wording for sharing."""
     declared = [metadata.text("headline"), *map(metadata.tag, _TITLE_TAGS), metadata.title]
     titles = [without_site_name(title, site_names) for title in declared if title]
     titles = [title for title in titles if not is_site_name(title, site_names)] or titles
@@ -73,11 +73,14 @@ def find_headline(layout: Layout, metadata: Metadata, site_names: list[str]) -> 
     if not shown:
         return Headline(_longest_part(titles[0]) if titles else "", None)
     text = without_site_name(shown.text, site_names)
+    before, bar, label = text.rpartition(" | ")
+    if bar and f"/{label}/".lower() in f"{metadata.canonical}/{metadata.text('articleSection')}/".lower():
+        text = before  # its section's name
     linked_data, shared, tab = (
         _longest_part(without_site_name(title, site_names)) for title in (declared[0], declared[1], metadata.title)
     )
-    backed = tab and _is_form_of(tab, text) and words(linked_data) != words(shared)
-    return Headline(shared if not backed and _is_rewording(shared, text) else text, shown.line)
+    is_outvoted = words(linked_data or tab) == words(shared) and _is_rewording(shared, text)
+    return Headline(shared if is_outvoted else text, shown.line)
 
 
 def _is_form_of(title: str, shown: str) -> bool:

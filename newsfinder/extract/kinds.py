@@ -22,8 +22,9 @@ _SECTIONS = {
     "classified": r"classifieds?(?:-ads)?|(?:posterboard|display|print|local|want)-ads|ads?",
     "notice": r"legals|(?:legal|public)-?(?:notices?|ads)|notices",
     "eedition": r"e-?editions?|e-?paper|replica",
-    "video": r"videos?|video-(?:gallery|clips?)|watch|clips?|av|player|live-?stream",
-    "gallery": r"(?:photo-?|picture-|image-)?galler(?:y|ies)|photos?|pictures?|slide-?shows?|photo-essays?|in-pictures",
+    "video": r"videos?|video-(?:gallery|clips?|library|on-demand)|full-episodes?|watch|clips?|av|player|live-?stream",
+    "gallery": r"(?:photo-?|picture-|image-)?galler(?:y|ies)|photos?|pictures?|slide-?shows?|photo-essays?|in-pictures"
+    r"|fotos|(?:foto)?galerias?",
 }
 _SECTION = re.compile("|".join(f"(?P<{kind}>{_SECTIONS[kind]})" for kind in sorted(_SECTIONS, reverse=True)))
 _FILE_NAMES = {kind: pattern_for(kind) for kind in STORY_KINDS}
@@ -35,11 +36,17 @@ _SPONSOR_LABEL = re.compile(
 _OBITUARY_TITLE = re.compile(r"obituary(?::| for )|.{5,50} obituary(?: \(?\d{4}.*)?$", re.IGNORECASE)
 _TO_SELLER = re.compile(r"(?:contact|e-?mail|message) (?:the )?seller|reply to this (?:ad|listing)", re.I)
 _MEDIA = ("video", "gallery")
-_VIDEO_TITLE = re.compile(r"(?:video|watch(?: live)?|replay|livestream) ?[:|]", re.IGNORECASE)
-_GALLERY_TITLE = re.compile(r"(?:photos|(?:photo )?gallery|slideshow|in (?:photos|pictures)) ?[:|]", re.IGNORECASE)
+_VIDEO_TITLE = re.compile(r"^(?:v[ií]deo|watch(?: live)?|replay|livestream) ?[:|]|[(\[|] ?video[)\]]?$", re.IGNORECASE)
+_GALLERY_TITLE = re.compile(
+    r"^(?:(?:in )?(?:photos|pictures)|(?:photo )?gallery|slideshow|fotos) ?[:|]|[(\[|] ?(?:photos|gallery)[)\]]?$"
+    r"|\bin (?:photos|pictures)$",
+    re.IGNORECASE,
+)
+_FIRST_SLIDE = re.compile(r"(?:(?:image|photo|slide) )?1 ?(?:of|/) ?(\d{1,3})", re.IGNORECASE)
 _PLAYERS = "video, iframe[src*=youtu], iframe[src*=vimeo], iframe[src*=player], iframe[src*=video]"
 _PICTURES = "img:is(figure *, [class*=gallery] *, [class*=slideshow] *)"
 _SLIDE = re.compile(r"caption|gallery|slide(?!r)", re.IGNORECASE)
+_DESCRIPTION_CHARS = 1500  # the most text of a page that calls itself a video and nothing else
 _CAPTION_CHARS = 600  # more text than this beside a player or a slideshow is a story
 _BLURB_CHARS = 250  # the same, where the page does not call itself a video
 
@@ -83,29 +90,35 @@ def kind_of_page(page: Document, sections: list[str], *, signed: bool) -> str:
 
 
 def _is_video(page: Document, is_written: bool) -> bool:
-    """Many stories have a player too, so the more a page says that it is written, the less text it may have."""
-    metadata, length = page.metadata, len(page.text)
+    """Many stories have a player too, so the more a page says that it is a video, the more text it may have."""
+    metadata, length, title = page.metadata, len(page.text), page.headline.text
     names = [str(thing.get("name")) for thing in metadata.things if "videoobject" in types_of(thing)]
-    is_declared = metadata.tag("og:type").lower().startswith("video") or (bool(names) and not metadata.stories)
-    if is_declared and length < _CAPTION_CHARS:
+    is_typed = metadata.tag("og:type").lower().startswith("video")
+    is_declared = is_typed or page.has_template("video") or (bool(names) and not metadata.stories)
+    if is_declared and length < (_DESCRIPTION_CHARS if is_typed and not metadata.stories else _CAPTION_CHARS):
         return True
-    if is_declared and not is_written and all(resembles(name, page.headline.text) for name in names[:1]):
+    if is_declared and not is_written and all(resembles(name, title) for name in names[:1]):
         return True
-    if length >= (_CAPTION_CHARS if _VIDEO_TITLE.match(page.headline.text) else _BLURB_CHARS):
+    is_named = bool(_VIDEO_TITLE.search(title))
+    if length >= _CAPTION_CHARS or declares_paywall(metadata):
         return False
-    plays = names or metadata.tag("og:video", "og:video:url", "twitter:player") or _own(page, _PLAYERS)
-    return bool(plays) and not declares_paywall(metadata)
+    plays = bool(names or metadata.tag("og:video", "og:video:url", "twitter:player") or _own(page, _PLAYERS))
+    return is_named or plays if length < _BLURB_CHARS else is_named and plays
 
 
 def _is_gallery(page: Document, is_written: bool) -> bool:
-    metadata, is_short = page.metadata, len(page.text) < _CAPTION_CHARS
-    if "gallery" in metadata.tag("og:type").lower() or metadata.has_type("imagegallery", "mediagallery"):
-        return is_short or not metadata.stories
-    if is_short:
-        is_named, is_bare = _GALLERY_TITLE.match(page.headline.text), len(page.text) < _BLURB_CHARS or not is_written
-        return bool(is_named or is_bare) and len(_own(page, _PICTURES)) >= (3 if is_named else 8)
+    metadata, length = page.metadata, len(page.text)
+    is_typed = "gallery" in f"{metadata.tag('og:type')} {metadata.tag('twitter:card')}".lower()
+    if is_typed or metadata.has_type("imagegallery", "mediagallery") or page.has_template("gallery"):
+        return length < _CAPTION_CHARS or not (metadata.stories or page.has_template("story"))
+    is_named = bool(_GALLERY_TITLE.search(page.headline.text))
+    if length < _CAPTION_CHARS:
+        lines = page.layout.lines[page.headline.start : page.headline.start + 15]
+        counted = [int(found[1]) for line in lines if (found := _FIRST_SLIDE.fullmatch(line.text))]  # of a script's
+        pictures, is_bare = max([len(_own(page, _PICTURES)), *counted]), length < _BLURB_CHARS
+        return pictures >= (0 if is_bare else 3) if is_named else (is_bare or not is_written) and pictures >= 8
     slides = [line for line in page.body if any(_SLIDE.search(box.names) for box in islice(line.box.lineage(), 3))]
-    return not is_written and len(slides) > max(0.7 * len(page.body), 5)
+    return (is_named or not is_written) and len(slides) > max(0.7 * len(page.body), 5)
 
 
 def _own(page: Document, selector: str) -> list[LexborNode]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 _UUID = "[0-9a-f-]{36}"
 
@@ -17,7 +18,7 @@ class Fact:
 # What a pattern is matched against depends on what it means:
 #   a kind of story, or "no story": the last segment of the path    "chain copy": any segment of the path
 #   "scrambled": the start of a paragraph                           "protected": a feed entry's summary
-#   "story template", "other template": a class of <body>           "withheld": the names of a hidden element
+#   "story template" and the like: a class of <body>                "withheld": the names of a hidden element
 #   "featured image": a class of <img>                              "wrapper": the start of a class
 FACTS = (
     Fact("BLOX", "article", rf"article_{_UUID}\.html", "a written story, even in a section for photos"),
@@ -37,6 +38,8 @@ FACTS = (
     Fact("BLOX", "withheld", r"subscribers?[-_]only|encrypted[-_]content", "they are hidden until a reader logs in"),
     Fact("Creative Circle", "eedition", r"[\w-]*\d[\w-]*-edition,\d+", "a whole issue has a story's address"),
     Fact("Drupal", "other template", r"(?:page-)?node--?type-(?:page|event|webform)", "the node's type"),
+    Fact("Drupal", "video template", r"(?:page-)?node--?type-video", "the same"),
+    Fact("Drupal", "gallery template", r"(?:page-)?node--?type-(?:\w+-)?(?:gallery|slideshow)", "the same"),
     Fact("Elementor", "wrapper", "elementor-widget", "every part of a page is called a widget, the text too"),
     Fact("Ghost", "story template", "post-template", "the template's name"),
     Fact("Ghost", "other template", "(?:tag|author|page)-template", "the same"),
@@ -52,12 +55,15 @@ FACTS = (
         r"|single-(?:tribe_events|tribe_venue|events?|mec-events|contests?|job_listing|product|staff)",
         "lists, standing pages, and the post types of calendar, job and shop plugins",
     ),
+    Fact("WordPress", "video template", r"single-(?:\w+[-_])?videos?", "a post's type or format"),
+    Fact("WordPress", "gallery template", r"single-(?:\w+[-_])?(?:galler(?:y|ies)|slideshows?)", "the same"),
     Fact("WordPress", "featured image", "wp-post-image", "it writes no social tags without a plugin"),
     Fact("WordPress", "protected", "There is no excerpt because this is a protected post", "feeds list such posts"),
     Fact("membership plugins", "withheld", r"members?[-_]only|(?:premium|locked|paywalled)[-_]content", "as BLOX"),
 )
 
 
+@cache
 def pattern_for(meaning: str) -> re.Pattern[str]:
     """Matches what has this meaning on any platform."""
     return re.compile("|".join(fact.pattern for fact in FACTS if fact.means == meaning) or "(?!)")

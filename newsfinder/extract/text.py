@@ -18,6 +18,7 @@ _OTHER_TAG = re.compile(
 )
 # Without its semicolon it is no entity: "R&D&copy" and "?a=1&region=2" are text.
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
+_SUMMARY_CHARS = 400
 _LANGUAGE = re.compile(r"\s{0,99}([a-zA-Z]{2,3})(?![a-zA-Z])")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 
@@ -42,6 +43,13 @@ def decode_entities(text: str) -> str:
 def one_line(text: str) -> str:
     """`text` without control characters or runs of white space."""
     return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
+
+
+def lead_of(text: str) -> str | None:
+    """The first real paragraph, cut to a summary's length."""
+    paragraphs = text[: 5 * _SUMMARY_CHARS].split("\n\n")
+    lead = next((paragraph for paragraph in paragraphs if len(paragraph) > 60), paragraphs[0])
+    return (lead if len(lead) <= _SUMMARY_CHARS else lead[:_SUMMARY_CHARS].rsplit(" ", 1)[0] + "…") or None
 
 
 def language_code(tag: str) -> str | None:

@@ -30,7 +30,6 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
     address = urlsplit(page.url)
     numbered = bool(_NUMBERED.search(f"{address.path}?{address.query}"))
     at_root = address.netloc and _FRONT_PAGE.fullmatch(address.path)
-    classes = (page.layout.boxes[-1].node.attributes.get("class") or "").split()
     dated, signed = shows_date(page), bool(page.bylines)
     prose = sum(len(line.text) for line in page.body if len(line.text) > 60)
     is_reported = signed and len(metadata.stories) in (1, 2)  # a listing may declare each of its stories
@@ -39,7 +38,7 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
     starts_story = bool(page.body) and _starts_story(page, headlines)
     header = page.layout.lines[page.headline.start : page.body[0].index] if starts_story else []
     is_brief = starts_story and (signed or metadata.stories or any(has_date(line.text) for line in header))
-    crowded = not is_brief and sum(len(line.text) for line in headlines if line not in page.body) > prose + 200
+    linked = sum(len(line.text) for line in headlines if line not in page.body)
     is_marked = dated or signed or metadata.stories or date_in_url(page.url)
     is_teasers = _is_list_of_teasers(page)
     return {
@@ -58,8 +57,8 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
         "standing page": _is_standing(page),
         "contest": _is_contest(page, prose),
         "event": not is_reported and _is_event(page),
-        "story template": (is_story := any(map(words.STORY_TEMPLATE.fullmatch, classes))),
-        "other template": not is_story and any(map(words.OTHER_TEMPLATE.fullmatch, classes)),
+        "story template": (is_story := page.has_template("story")),
+        "other template": not is_story and page.has_template("other"),
         "another og:type": metadata.tag("og:type").lower() in ("website", "profile"),
         "story schema": len(metadata.stories) in (1, 2),
         "listing schema": not is_reported and metadata.has_type(*words.LISTING_TYPES),
@@ -72,7 +71,7 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
         "teasers": is_teasers and not is_reported,
         "teasers in a story": is_teasers and is_reported,
         "other headlines": log1p(len(headlines)) * (prose < 600 and not starts_story),
-        "more headlines than text": crowded,
+        "more headlines than text": linked > prose + 200 and not (is_brief or is_reported),
     }
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-from newsfinder.extract.platforms import pattern_for
-
 # Each of these three is to match the whole title.
 GONE_TITLE = re.compile(
     r"(?:(?:oops|sorry|error|whoops|uh.oh)\W+)*(?:404\b.{0,25}|(?:\w+ ){0,2}not found|nothing (?:found|here)"
@@ -50,5 +48,3 @@ EVENT_LINE = re.compile(r"\W*(?:add to (?:\w+ )?calendar|(?:export )?ical(?:enda
 
 STANDING_TYPES = ("aboutpage", "contactpage", "faqpage")
 LISTING_TYPES = ("collectionpage", "profilepage", "searchresultspage")
-STORY_TEMPLATE = pattern_for("story template")
-OTHER_TEMPLATE = pattern_for("other template")

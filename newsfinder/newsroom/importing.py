@@ -14,11 +14,11 @@ from typing import IO, NamedTuple
 from zoneinfo import ZoneInfo
 
 from newsfinder.errors import InputError, NewsfinderError
-from newsfinder.extract.article import _lead
 from newsfinder.extract.headline import without_site_name
 from newsfinder.extract.kinds import kind_of_story
 from newsfinder.extract.language import language_of
 from newsfinder.extract.syndication import is_syndicated
+from newsfinder.extract.text import lead_of
 from newsfinder.geo.names import state_code
 from newsfinder.geo.places import Place, town_in
 from newsfinder.items import Article, Station
@@ -255,7 +255,7 @@ def _complete(
     article.tags, article.places = [], []
     article.fetched = article.fetched or now.replace(microsecond=0)
     article.partial |= not text
-    article.summary = article.summary or known.summary or _lead(text)
+    article.summary = article.summary or known.summary or lead_of(text)
     article.language = article.language or known.language or language_of(f"{title} {text[:1000]}", None)
     if "paywalled" not in given:
         article.paywalled = known.paywalled

@@ -98,6 +98,14 @@ class Intake:
         """Notes that the story's page is there, without a new reading of it. False if that is no news."""
         return removals.mark(self.store, id, None)
 
+    def replace_text(self, stored: Entry, text: str | None, summary: str | None) -> None:
+        """A better reading of the same words, which is no correction. The caller holds the transaction."""
+        store, row = self.store, story_rows.row(self.store, stored.seq)
+        publisher, feed = publishers.find(store, "id", row["publisher"]), feeds.find(store, "id", row["feed"])
+        old = replace(stored.article, image=row["image"], place=None, latitude=None, longitude=None)
+        new = replace(old, text=text, summary=summary)
+        Filer(store, self.taxonomy(), publisher, feed).revise(stored.seq, old, new, {})
+
     def taxonomy(self) -> Taxonomy:
         if (revision := tags.revision(self.store)) != self._revision:
             self._revision, self._taxonomy = revision, Taxonomy(tags.every(self.store))

@@ -42,6 +42,18 @@ def test_the_shown_headline_stands_unless_another_wording_has_more_backing(story
     assert story.read(head=f"<title>{other}</title>").title == story.title
     assert story.read(head=f"<title>{other}</title>" + meta("og:title", other)).title == other
     assert story.read(head=meta("og:title", other), ld={"headline": other}).title == other
+    both = f"<title>{other}</title>" + meta("og:title", other)
+    assert story.read(head=both, ld={"headline": story.title}).title == story.title
+    assert (
+        story.read(head="<title>The harbor board and your boat</title>" + meta("og:title", other)).title == story.title
+    )
+
+
+def test_a_sections_name_after_the_headline_is_left_out(story):
+    assert (
+        story.read(main=f"<h1>{story.title} | Opinion</h1>{story.p()}", ld={"articleSection": "Opinion"}).title
+        == story.title
+    )
 
 
 @pytest.mark.parametrize("declared", ["Your source for local news", "Harbor board votes to dredge..."])

@@ -46,6 +46,37 @@ def test_kind_by_markup(story, parts, kind):
     assert story.read(**parts).kind == kind
 
 
+BLURB = "<p>See the barge arrive in the north channel, with the dredger and two tugs close behind it.</p>"
+SIGNED = "<p>By Dana Reyes, March 3, 2026</p>"
+FIGURES = "<figure><img src=a.jpg><figcaption>The barge arrives.</figcaption></figure>" * 12
+
+
+@pytest.mark.parametrize(
+    ("title", "markup", "parts", "kind"),
+    [
+        ("{}", "<video src=a.mp4></video>", {}, "video"),
+        ("{}", "<iframe src='https://player.test/1'></iframe>", {"ld": {}}, "video"),
+        ("{}", "", {"head": '<meta property="og:type" content="video.other">', "ld": {}}, "video"),
+        ("{}", "", {"page": 'class="single single-post single-format-video"'}, "video"),
+        ("WATCH: {}", "", {}, "video"),
+        ("{} (video)", "", {"ld": {}}, "video"),
+        ("{}", FIGURES, {"ld": {}}, "gallery"),
+        ("{}", "<div>1 of 24</div><img src=a.jpg>", {}, "gallery"),
+        ("{}", "", {"page": 'class="node-type-photo-gallery"', "ld": {}}, "gallery"),
+        ("PHOTOS: {}", "", {}, "gallery"),
+        ("{}, in pictures", "", {"ld": {}}, "gallery"),
+    ],
+)
+def test_a_player_or_pictures_make_the_kind_only_where_there_is_no_story(story, title, markup, parts, kind):
+    def read(text):
+        title_tag = f"<title>{title.format(story.title)}</title>"
+        main = f"<article><h1>{title.format(story.title)}</h1>{SIGNED}{markup}<div>{text}</div></article>"
+        return story.read(main=main, **parts | {"head": title_tag + parts.get("head", "")})
+
+    assert (read(BLURB).kind, read(BLURB).is_article) == (kind, False)
+    assert (read(story.p()).kind, read(story.p()).is_article) == ("article", True)
+
+
 LOCKED = {"isAccessibleForFree": "False"}
 SCRAMBLED = "<p>kAm%96 92C3@C 3@2C5 G@E65 @? %F6D52J E@ 5C6586 E96 492??6=]k^Am</p>"
 

@@ -1,4 +1,4 @@
-"""Stories that their site took down or moved, and the lines that were imported. Times are Unix seconds."""
+"""Stories that their site took down or moved, imported lines, and boilerplate. Times are Unix seconds."""
 
 from sqlite_utils import Database
 
@@ -9,4 +9,7 @@ def apply(db: Database) -> None:
     db.execute("CREATE TABLE addresses (key TEXT PRIMARY KEY, id TEXT NOT NULL, url TEXT NOT NULL) WITHOUT ROWID")
     db.execute("CREATE INDEX addresses_by_story ON addresses (id)")
     db.execute("ALTER TABLE stories ADD COLUMN text_from_api INTEGER NOT NULL DEFAULT 0")
+    db.execute(
+        "CREATE TABLE boilerplate (station TEXT, paragraph TEXT, PRIMARY KEY (station, paragraph)) WITHOUT ROWID"
+    )
     db.execute("CREATE TABLE imported_lines (digest INTEGER PRIMARY KEY)")
