@@ -24,6 +24,7 @@ CLASSES = (
 )
 UNNAMED = "unnamed"  # the source of agency or chain copy that credits nobody
 TIED = "tied"  # of a story that several stations ran at once, so that nobody can tell whose it is
+_CREDITS_READ = 3  # of each agency story's copies, as reading a text is dear
 
 
 @dataclass
@@ -133,11 +134,10 @@ def _compare(store: Store, counted: Counted, rows: list[StoryRow]) -> None:
 
 
 def _agencies(store: Store, groups: list[list[StoryRow]]) -> dict[int, str]:
-    """Copies that credit nobody get the agency that the earliest of the others credits."""
+    """All copies of a story get the agency that the earliest of them to credit any does."""
     in_byline, named = lru_cache(maxsize=None)(agency_in), {}
-    for seq, authors, opening in report_rows.credits(
-        store, [row.seq for rows in groups for row in rows if row.syndicated]
-    ):
+    marked = [seq for rows in groups for seq in [row.seq for row in rows if row.syndicated][:_CREDITS_READ]]
+    for seq, authors, opening in report_rows.credits(store, marked):
         if agency := next(filter(None, map(in_byline, authors)), None) or dateline_agency(opening):
             named[seq] = agency
     sources = {}
