@@ -45,7 +45,6 @@ class Command(BaseCommand):
         from newsfinder.publish.report import files
         from newsfinder.publish.report.build import build
         from newsfinder.publish.report.region import Region
-        from newsfinder.stations.centre import find_centre
         from newsfinder.store import Store
         from newsfinder.store.query import Query
         from newsfinder.userfiles import write_atomically
@@ -57,7 +56,7 @@ class Command(BaseCommand):
         radius = None if opts.radius is None else parse_radius(opts.radius)
         kinds = None if opts.kinds is None else parse_kinds(opts.kinds)
         with Store(reading=True, missing_ok=True) as store:
-            region = Region.of(place, find_centre(store, place), radius)
+            region = Region.find(store, place, radius)
             upgrade.catch_up(store, say, since=dates.widened(Query()).since)
             report = build(store, region, dates, now, kinds=kinds, file=opts.stations, say=say)
         content = files.content(report, format, table).encode("utf-8-sig" if opts.excel else "utf-8", "replace")

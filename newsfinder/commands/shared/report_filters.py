@@ -43,12 +43,11 @@ def resolve_with_report(store: "Store", opts: argparse.Namespace, dates: "Dates"
     from newsfinder.newsroom import upgrade
     from newsfinder.publish.report import counting, traces
     from newsfinder.publish.report.region import Region
-    from newsfinder.stations.centre import find_centre
     from newsfinder.store.query import Query
 
     if typed.keys() & {"place", "lat", "lon"}:
         raise InputError("--report names the place itself, so it cannot go with --place, --lat or --lon")
     radius = parse_radius(typed.pop("radius")) if "radius" in typed else None
-    region, others = Region.of(opts.report, find_centre(store, opts.report), radius), filters.resolve(store, typed)
+    region, others = Region.find(store, opts.report, radius), filters.resolve(store, typed)
     upgrade.catch_up(store, say, since=dates.widened(Query()).since)
     return [traces.export_filter(region, counting.count(store, region, dates, undated=opts.undated), parts), *others]

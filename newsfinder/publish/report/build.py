@@ -50,11 +50,14 @@ def build(
     say: Callable[[str], None] = lambda _: None,
 ) -> Report:
     """`file` is a stations file to use instead of the directory."""
+    zone = ZoneInfo(region.places[0].timezone or "UTC")
     # A command line cannot spell a part of a second.
-    since, until = (bound and bound.replace(microsecond=0) for bound in (dates.since, dates.until))
+    since, until = (
+        bound.astimezone(zone).replace(microsecond=0) if bound and bound.tzinfo else bound
+        for bound in (dates.since, dates.until)
+    )
     dates = replace(dates, since=since, until=until)
     counted = counting.count(store, region, dates, kinds)
-    zone = ZoneInfo(region.places[0].timezone or "UTC")
     period, pinned = _period(counted, dates, zone, now)
     tables = Tables(store, region, counted, stations.listed(store, region, counted, file, say), period)
     base = traces.command(region, pinned, kinds)

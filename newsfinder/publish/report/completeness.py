@@ -78,41 +78,31 @@ def reading(store: Store, listed: Listed, period: Period) -> Reading:
         Gap(
             first.astimezone(zone),
             last.astimezone(zone),
-            _cause(site, spans, first, has_stories=bool(listed.publishers)),
+            _cause(site, spans, (first, last), has_stories=bool(listed.publishers)),
         )
         for first, last in missing
     ]
     return Reading(COMPLETE if not gaps else PARTIAL if share > 0 else UNKNOWN, share, gaps)
 
 
-def _cause(site: SiteState, spans: Sequence[Span], start: datetime, *, has_stories: bool) -> str:
+def _cause(site: SiteState, spans: Sequence[Span], gap: Span, *, has_stories: bool) -> str:
     """Only the last visit's outcome is kept, so an older gap's cause is not known."""
     # The report is passed on, and the address of a subscriber's feed may hold a token.
     reason = f" ({re.sub(r'[?][^ ]+', '', site.reason)})" if site.reason else ""
-    is_latest = all(end <= start for _, end in spans)
+    (start, end), is_latest = gap, all(last <= gap[0] for _, last in spans)
     if is_latest and site.status in _FAILURES:
         return _FAILURES[site.status] + reason
     if not spans and not site.visited_at:
         if has_stories:
             return "never crawled; its stories were imported, with no record of what they leave out"
         return "never crawled"
-    if not spans:
-        return f"crawled, but no crawl could confirm that it found every story{reason}"
-    if is_latest:
-        visited_since = site.visited_at and site.asked_from and site.gap and not site.known_to
-        return (
-            f"the last crawl could not confirm that it found every story{reason}"
-            if visited_since
-            else "not crawled since"
-        )
-    if site.gap and site.asked_from and site.known_from and start < site.known_from and _follows(spans, start, site):
-        return "its feeds and sitemaps did not reach back that far"
-    return "no crawl covered these days"
-
-
-def _follows(spans: Sequence[Span], start: datetime, site: SiteState) -> bool:
-    """Whether the gap that begins at `start` is the one that the last visit could not fill."""
-    return min(first for first, _ in spans if first >= start) == site.known_from
+    if not spans and not site.asked_from:
+        return "crawled only in part, as for one place's stories or up to a limit, or by an earlier release"
+    if site.gap and site.asked_from and site.asked_to and start < site.asked_to and end > site.asked_from:
+        if site.known_from and end <= site.known_from < site.asked_to:
+            return f"its feeds and sitemaps did not reach back that far{reason}"
+        return f"the last crawl could not confirm that it found every story{reason}"
+    return "not crawled since" if spans and is_latest else "no crawl covered these days"
 
 
 def of_place(readings: Collection[Reading]) -> str:

@@ -147,9 +147,11 @@ def _labels(report: Report, project: _Projection) -> list[tuple[str, float, floa
     placed: list[tuple[str, float, float]] = []
     for name, *point in wanted:
         (x, y), half = project(*point), len(name) * _LETTER / 2
-        x, y = min(max(x, half), WIDTH - half), max(y - 9, _LINE)
-        if all(abs(y - y2) >= _LINE or abs(x - x2) >= half + len(other) * _LETTER / 2 for other, x2, y2 in placed):
-            placed.append((name, x, y))
+        x = min(max(x, half), WIDTH - half)
+        beside = [y2 for other, x2, y2 in placed if abs(x - x2) < half + len(other) * _LETTER / 2]
+        free = (line for line in (max(y - 9, _LINE), y + 19) if all(abs(line - y2) >= _LINE for y2 in beside))
+        if (line := next(free, None)) is not None:  # above its point, or else below
+            placed.append((name, x, line))
         if len(placed) == _LABELS:
             break
     return placed

@@ -9,9 +9,10 @@ from newsfinder.geo import areas, gazetteer
 from newsfinder.geo.areas import Area
 from newsfinder.geo.distance import miles_between
 from newsfinder.geo.names import STATES
-from newsfinder.geo.places import Place
+from newsfinder.geo.places import Place, abroad, look_up
 from newsfinder.items import Station
 from newsfinder.stations import reach
+from newsfinder.stations.centre import find_centre
 from newsfinder.store import Store, report_rows
 
 WIDEST_MILES = 250
@@ -34,6 +35,13 @@ class Region:
             reason = "widen the radius" if areas.at(centre.latitude, centre.longitude) else "a report is on a US place"
             raise InputError(f"no US town is known {region.words}; {reason}")
         return region
+
+    @classmethod
+    def find(cls, store: Store, typed: str, radius: float | None) -> Self:
+        """The geocoder is not asked about a place that is known to be abroad."""
+        if not look_up(typed) and (foreign := abroad(typed)):
+            raise InputError(f"a report is on a US town, county or state, which {foreign.label} is not")
+        return cls.of(typed, find_centre(store, typed), radius)
 
     @property
     def name(self) -> str:

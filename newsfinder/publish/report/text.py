@@ -50,7 +50,8 @@ def _lines(report: Report) -> Iterator[str]:
         ),
         ends_in_text=True,
     )
-    yield "* Based elsewhere: only its stories about this place are counted."
+    if any(row["stories"] and not row["inside"] for row in report["stations"]):
+        yield "* Based elsewhere: only its stories about this place are counted."
     yield "First: of the events that another newsroom reported too. Unread stations with no story are below."
     yield from _table(
         ("Owner", "Stations", *_SHARES, "First", "Runs copy of"),

@@ -106,6 +106,8 @@ def test_a_place_or_a_time_with_no_stories_gets_one_too(stored, command):
     [
         ("report Springfield", "could be"),
         ("report 48.85,2.35", "a report is on a US place"),
+        ("report France", "which France is not"),
+        ("report United States", "which United States is not"),
         ("report Missouri --radius 900", "at most 250 miles"),
         ("report Missouri --radius 0", "not a distance"),
         ("report Missouri --days 3 --since 2025", "not both"),

@@ -57,16 +57,18 @@ def test_only_a_place_whose_stations_were_all_read_is_said_to_have_no_stories(st
 def test_each_gap_has_its_days_and_its_cause(stored, store, report):
     visit(store, "lantern", (day(1), day(23)))
     visit(store, "tv", (day(1), day(16)), (day(18), day(20)))
-    visit(store, "bugle", (day(17), day(23)), asked_from=day(10), known_from=day(17), known_to=day(23))
+    visit(
+        store, "bugle", (day(17), day(23)), asked_from=day(10), asked_to=day(23), known_from=day(17), known_to=day(23)
+    )
     visit(store, "post", (day(1), day(19)), status="refused", reason="HTTP 403 at /feed?key=secret")
-    visit(store, "kansas")
+    visit(store, "kansas", asked_from=day(10), asked_to=day(23))
     visit(store, "silent", status="dead", reason="no such host")
     found = report("Missouri", *WEEK)
     assert gaps(found, "Hinkson Lantern") == []
     assert gaps(found, "Channel 60") == [("16", "18", "no crawl covered these days"), ("20", "22", "not crawled since")]
     assert gaps(found, "Cedar Bugle") == [("15", "17", "its feeds and sitemaps did not reach back that far")]
     assert gaps(found, "Kingdom Post") == [("19", "22", "its site refused the crawler (HTTP 403 at /feed)")]
-    assert gaps(found, "Sunflower Reader")[0][2].startswith("crawled, but no crawl could confirm")
+    assert gaps(found, "Sunflower Reader")[0][2].startswith("the last crawl could not confirm")
     assert gaps(found, "Bootheel Courier") == [("15", "22", "its site did not answer (no such host)")]
     assert collection(found, "Boone", "Dunklin") == ["partial", "unknown"]
     assert [row["stations_read"] for row in found["timeline"]] == [3, 2, 3, 4, 3, 2, 2]
@@ -80,6 +82,11 @@ def test_the_hours_since_a_good_crawl_are_no_gap(stored, store, report, hours, s
     now = datetime.now(UTC)
     visit(store, "silent", (now - timedelta(days=8), now - timedelta(hours=hours)), status=status)
     assert report("Dunklin County, MO", "--days", "7")["stations"][0]["collection"] == state
+
+
+def test_a_station_that_was_read_only_for_one_place_has_no_record(stored, store, report):
+    visit(store, "kansas")
+    assert gaps(report("Missouri", *WEEK), "Sunflower Reader")[0][2].startswith("crawled only in part")
 
 
 def test_days_that_are_yet_to_come_were_not_read(stored, report):
@@ -97,4 +104,7 @@ async def test_after_a_crawl_a_dead_station_is_named_with_its_cause(crawl, websi
     found = report("Seattle, WA", "--days", "1")
     assert [(row["name"], row["stories"]) for row in found["stations"]] == [("Station 1", 3), ("Station 2", 0)]
     assert gaps(found, "Station 2")[0][2].startswith("its site did not answer (")
-    assert found["places"][0]["collection"] != "complete"
+    assert [row["collection"] for row in (*found["stations"], found["places"][0])] == ["complete", "unknown", "partial"]
+    assert {gap["cause"] for gap in report("Seattle, WA", "--days", "9")["gaps"] if gap["name"] == "Station 1"} == {
+        "no crawl covered these days"
+    }
