@@ -2,6 +2,7 @@
 
     python -m benchmarks.daemon_week             # one process: delay, requests and memory
     python -m benchmarks.daemon_week --kills 20  # the same week, with kill -9 at random moments
+    python -m benchmarks.daemon_week --troubles  # the same week, with each station in trouble about once a day
 
 The stations are sites on 127.0.0.x. The clock is a file that both sides map: the daemon's launcher moves it on
 whenever the daemon has nothing to do but wait. Needs Linux. Exits with 1 if a target is missed.
@@ -25,6 +26,7 @@ from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
+from tests.troubles import TROUBLES
 from tests.website import Website, stations_file
 
 START, DAY = datetime(2026, 3, 2, 8, tzinfo=UTC), timedelta(days=1)
@@ -70,7 +72,7 @@ def launch(folder):
 class Station(Website):
     """Shows what it has published by the clock. Most stories come by day, some in bursts, and a few are edited."""
 
-    def __init__(self, number, clock, days, rng):
+    def __init__(self, number, clock, days, rng, troubles):
         super().__init__(f"127.0.0.{10 + number}")
         self.server.shutdown()  # to be served with fewer idle wake-ups
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
@@ -86,6 +88,11 @@ class Station(Website):
             if self.shape in ("feed", "whole-text feed", "news sitemap") and rng.random() < 0.03
         ]
         self.edited = [story for _, story in self.edits]
+        starts = [START + troubles.uniform(0, days) * DAY for _ in range(days)] if troubles else []
+        self.troubles = [
+            (at, at + timedelta(minutes=troubles.uniform(5, 90)), troubles.choice(list(TROUBLES.values())))
+            for at in starts
+        ]
         self.on_homepage = 15
         if "feed" in self.shape:
             self.with_feed(items=4 if self.shape == "short feed" else 20, full_text=self.shape == "whole-text feed")
@@ -114,6 +121,9 @@ class Station(Website):
         for at, story in self.edits:
             if at <= now and not story.modified:
                 story.title, story.modified = f"{story.title}, says the mayor", at
+        trouble = next((trouble for start, end, trouble in self.troubles if start <= now < end), None)
+        if trouble and trouble.hits(path):
+            return trouble.reply(self, path, super().reply)
         status, headers, body = super().reply(path)
         if self.number in STALE_ETAG and path == "/feed/":
             headers["ETag"] = '"always the same"'
@@ -181,14 +191,20 @@ def live_through(folder, clock, stations, days, kills, rng):
 def judge(folder, stations, span, memory, kills):
     """Prints the figures, and says whether every target is met."""
     database = sqlite3.connect(folder / "newsfinder.db")
-    rows = database.execute("SELECT url, stored_at, title FROM stories").fetchall()
-    stored, counts = {url: (at, title) for url, at, title in rows}, Counter(url for url, *_ in rows)
+    rows = database.execute("SELECT url, stored_at, title, text FROM stories").fetchall()
+    stored, counts = {url: (at, title) for url, at, title, _ in rows}, Counter(url for url, *_ in rows)
     wanted = {s.origin + story.path: (s, story) for s in stations for story in s.all if story.published > START}
     known = {url for station in stations for url in station.urls(station.all)}
     lost, doubled = wanted.keys() - stored.keys(), len(rows) - len(counts.keys() & known)
     edits = [(station.origin + story.path, story.title) for station in stations for story in station.edited]
     taken = sum(url in stored and stored[url][1] == title for url, title in edits)
     print(f"Stories: {len(wanted):,} published, {len(lost)} lost, {doubled} doubled, through {kills} kills")
+    texts = {url: text for url, *_, text in rows}
+    spoiled = sum(texts[url] != "\n\n".join(wanted[url][1].paragraphs) for url in wanted.keys() - lost)
+    removed = database.execute("SELECT count(*) FROM removals WHERE at IS NOT NULL").fetchone()[0]
+    print(
+        f"Troubles: {sum(len(each.troubles) for each in stations)}; {spoiled} texts not whole, {removed} stories removed"
+    )
     print(f"Edits: {taken} of {len(edits)} headlines updated")
     for url in sorted(lost)[:10]:
         print(f"  lost: {url}, {wanted[url][0].shape}, {wanted[url][1].published}")
@@ -217,13 +233,20 @@ def judge(folder, stations, span, memory, kills):
     print(f"Store: {intact}. Errors logged: {errors}. The daemon's CPU: {cpu:.0f} s")
     flat = bool(kills) or memory[-1] < 1.05 * memory[len(memory) // 3]
     cheap = len(hits) < len(stations) * rounds
-    return not (lost or doubled or errors) and intact == "ok" and median(delays["busy"]) < 15 and cheap and flat
+    return (
+        not (lost or doubled or spoiled or removed or errors)
+        and intact == "ok"
+        and median(delays["busy"]) < 15
+        and cheap
+        and flat
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--days", type=int, default=7)
     parser.add_argument("--kills", type=int, default=0)
+    parser.add_argument("--troubles", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the store and the log in this new folder")
     parser.add_argument("--launch", type=Path, help=argparse.SUPPRESS)
@@ -235,7 +258,8 @@ def main():
         folder.mkdir()
         (folder / "clock").write_bytes(bytes(8))
         clock = Clock(folder)
-        stations = [Station(number, clock, options.days, rng) for number in range(len(STORIES_A_DAY))]
+        troubles = Random(options.seed) if options.troubles else None
+        stations = [Station(number, clock, options.days, rng, troubles) for number in range(len(STORIES_A_DAY))]
         for station in stations:
             station.server.handle_error = lambda *_: None  # a killed daemon's connections break
         stations_file(folder / "stations.csv", *stations)

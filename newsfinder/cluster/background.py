@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import Any
 
 from newsfinder.cluster.child import ChildProcess, relay_log
+from newsfinder.crawl.report import Report
 from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.items import Article
 
@@ -12,7 +13,13 @@ from newsfinder.items import Article
 class BackgroundCrawl:
     """Iterate over it for the stories. `done` and `total` count stations meanwhile."""
 
-    def __init__(self, arguments: Mapping[str, str], settings: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        arguments: Mapping[str, Any],
+        settings: Mapping[str, Any] | None = None,
+        reports: list[Report] | None = None,
+    ) -> None:
+        self.reports = [] if reports is None else reports
         self.done = self.total = 0
         self._stopped = False
         self._child = ChildProcess("newsfinder.commands.shared.background:main")
@@ -24,6 +31,8 @@ class BackgroundCrawl:
                 match kind:
                     case "story":
                         yield value
+                    case "station":
+                        self.reports.append(value)
                     case "progress":
                         self.done, self.total = value
                     case "log":

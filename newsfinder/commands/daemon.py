@@ -43,7 +43,21 @@ class Command(BaseCommand):
 
         add_crawl_options(
             parser,
-            *(*REGION, "everywhere", "url", "urls", "sites", "config", "days", "kinds", "text", "render", "save_html"),
+            *(
+                *REGION,
+                "everywhere",
+                "url",
+                "urls",
+                "sites",
+                "config",
+                "days",
+                "since",
+                "kinds",
+                "text",
+                "render",
+                "save_html",
+            ),
+            since="the day or month from which the first pass goes, instead of --days",
             days="how far back the first pass goes, or all (default: 2; all with --url, --urls or --sites)",
         )
         parser.add_argument(

@@ -21,7 +21,21 @@ class Command(BaseCommand):
         from newsfinder.commands.shared.options import REGION, add_crawl_options
 
         add_crawl_options(
-            parser, *(*REGION, "everywhere", "url", "urls", "sites", "config", "days", "kinds", "text", "render")
+            parser,
+            *(
+                *REGION,
+                "everywhere",
+                "url",
+                "urls",
+                "sites",
+                "config",
+                "days",
+                "since",
+                "until",
+                "kinds",
+                "text",
+                "render",
+            ),
         )
         add_fleet_options(parser)
 

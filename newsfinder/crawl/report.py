@@ -18,4 +18,5 @@ class Report:
     unreachable: bool = False
     complete: bool = True  # nothing was left that a later visit should pick up
     covered: bool = False  # every story of the window is known to have been found
+    has_gap: bool = False  # its sources were read, and did not go far enough back or were in trouble
     covered_from: datetime | None = None  # if only those since a later time are

@@ -208,7 +208,8 @@ class Visit:
         report = Report(self.station, self.output.count, "; ".join(self.notes), failed, unreachable, self.complete)
         has_record = state.asked_to == state.known_to == (self.window.end or self.window.now)
         covered = not (failed or self.gap or self.output.full) and (has_record or self.complete)
-        return replace(report, covered=covered, covered_from=state.known_from if has_record and self.gap else None)
+        since = state.known_from if has_record and self.gap else None
+        return replace(report, covered=covered, has_gap=bool(self.gap) and not failed, covered_from=since)
 
     async def _emit_stored(self) -> None:
         """The station's own stories of the window, and those that it shares with another."""

@@ -25,7 +25,7 @@ from newsfinder.middlewares.budgets import Patience
 from newsfinder.spiders.base import cancel
 from newsfinder.spiders.sites import SitesSpider
 from newsfinder.spiders.watch import poll_page
-from newsfinder.store import Store, announcements, schedule, watchlist
+from newsfinder.store import Store, announcements, schedule, upgrade_queue, watchlist
 
 logger = logging.getLogger(__name__)
 
@@ -161,6 +161,8 @@ class Daemon(SitesSpider):
             self.fetcher.pacing.relax()
         if self._time_for("plan", HOUR if self._input_marks() == self._inputs else 2 * TICK, now):
             self._maintain("Reading the stations", self._replan)
+        if self._time_for("upgrade", DAY, now) and upgrade_queue.size(self.store, None):
+            self._maintain("Upgrading", lambda: asyncio.to_thread(maintenance.catch_up, self._stopping))
         if announcements.every(self.store):
             self._maintain("Announcing", lambda: asyncio.to_thread(maintenance.announce, self._stopping))
         if (retention := self.retention) and self._time_for("prune", DAY, now):

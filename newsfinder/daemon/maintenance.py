@@ -12,6 +12,7 @@ from newsfinder import clock
 from newsfinder.config import index_sites, load_config
 from newsfinder.crawl.decisions.schedule import LONGEST_CATCH_UP
 from newsfinder.crawl.plan import OWN_CRAWLERS, Plan, Target, make_plan
+from newsfinder.newsroom import upgrade
 from newsfinder.newsroom.by_hand import added_stations
 from newsfinder.options import CrawlOptions
 from newsfinder.publish.announce import announce_due
@@ -50,6 +51,13 @@ def announce(stop: Event) -> None:
     with Store() as store:
         if posted := announce_due(store, clock.now(), stop=stop):
             logger.info("Announced %d", posted)
+
+
+def catch_up(stop: Event) -> None:
+    """Stories that an earlier release stored get their places and events."""
+    with Store() as store:
+        while upgrade.catch_up(store, seconds=1) and not stop.wait(1):
+            pass
 
 
 def prune(retention: timedelta) -> None:

@@ -15,6 +15,7 @@ from newsfinder.urls import clean_url, host_key
 _IN_QUERY = re.compile(r"(?:[\w-]*[-_])?(?:paged?|pg|pagina|pagenum(?:ber)?)=(\d{1,5})", re.IGNORECASE)
 _IN_PATH = re.compile(r"(?:([/_-](?:page|pagina|seite)[/_-]?)|/(?=[1-9]\d?(?:\.html?)?$))(\d{1,5})(?:\.html?)?$")
 _SECOND = re.compile(r"((?:paged?|pg|pagina|seite|pagenum(?:ber)?)[=/_-]?)2\b", re.IGNORECASE)
+_NUMBERED_FILE = re.compile(r"(.*[a-z])(\d{0,4})(\.html?)")
 _NEXT = re.compile(r"\W*(?:(?:next|continued?|siguiente)\b.{0,20})?", re.IGNORECASE)
 
 
@@ -28,14 +29,22 @@ def following_page(url: str, links: list[str]) -> str | None:
     """Of a list's links, the one to its next page. A bare number may be a story's or a day's, so it does not count."""
     own = _numbered(url, bare=False)
     wanted = _Numbered(own.stem, own.number + 1)
-    return next((link for link in links if str(wanted.number) in link and _numbered(link, bare=False) == wanted), None)
+    named = (link for link in links if str(wanted.number) in link and _numbered(link, bare=False) == wanted)
+    return next(named, None) or (file if (file := _following_file(url)) in links else None)
+
+
+def _following_file(url: str) -> str | None:
+    """Static sites number their files: index.html, index2.html, index3.html."""
+    found = _NUMBERED_FILE.fullmatch(f"{url}index.html" if url.endswith("/") else url)
+    return f"{found[1]}{int(found[2] or 1) + 1}{found[3]}" if found else None
 
 
 def page_address(second: str, number: int) -> str | None:
     """The address of any page of a list, made from that of its second."""
-    if _numbered(second, bare=False).number != 2:
-        return None
-    return _SECOND.sub(rf"\g<1>{number}", second)
+    if _numbered(second, bare=False).number == 2:
+        return _SECOND.sub(rf"\g<1>{number}", second)
+    found = _NUMBERED_FILE.fullmatch(second)
+    return f"{found[1]}{number}{found[3]}" if found and found[2] == "2" else None
 
 
 def next_story_page(tree: LexborHTMLParser, url: str) -> str | None:

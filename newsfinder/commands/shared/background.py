@@ -8,6 +8,7 @@ from newsfinder.cluster.child import ParentPipe
 from newsfinder.commands.shared.crawling import run_plan
 from newsfinder.commands.shared.progress import CrawlProgress
 from newsfinder.crawl.plan import make_plan
+from newsfinder.crawl.report import Report
 from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.items import Article
 from newsfinder.options import CrawlOptions
@@ -23,6 +24,10 @@ class ProgressToParent(CrawlProgress):
         super().story(item)
         if isinstance(item, Article):
             self.parent.send("story", item)
+
+    def station(self, report: Report) -> None:
+        super().station(report)
+        self.parent.send("station", report)
 
     def _show(self) -> None:
         self.parent.send("progress", (len(self.reports), self.stations))

@@ -124,6 +124,8 @@ class Headlines(CrawlProgress):
             trouble = f" None of the {len(failed)} stations that were asked answered: is the network up?"
         else:
             trouble = f" {len(failed)} could not be read; `newsfinder stations health` says why." if failed else ""
+        if gaps := sum(report.has_gap for report in self.reports):
+            trouble += f" {gaps} may have more stories than were found."
         if not self.articles:
             return f"No stories. Try more --days, a wider --radius or fewer filters.{trouble}"
         stations = len({article.station_url for article in self.articles.values()})

@@ -80,6 +80,8 @@ class CrawlProgress:
         line = f"{stories} from {giving} of {self.stations} station{'s' * (self.stations != 1)}"
         if failed:
             line += f"; {failed} could not be read"
+        if gaps := sum(report.has_gap for report in self.reports):
+            line += f"; {gaps} may have more"
         if self.reports and all(report.unreachable for report in self.reports):
             line += ". No site answered: is the network up?"
         return line
