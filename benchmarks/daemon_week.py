@@ -202,9 +202,8 @@ def judge(folder, stations, span, memory, kills):
     texts = {url: text for url, *_, text in rows}
     spoiled = sum(texts[url] != "\n\n".join(wanted[url][1].paragraphs) for url in wanted.keys() - lost)
     removed = database.execute("SELECT count(*) FROM removals WHERE at IS NOT NULL").fetchone()[0]
-    print(
-        f"Troubles: {sum(len(each.troubles) for each in stations)}; {spoiled} texts not whole, {removed} stories removed"
-    )
+    troubles = sum(len(station.troubles) for station in stations)
+    print(f"Troubles: {troubles}; {spoiled} texts not whole, {removed} stories removed")
     print(f"Edits: {taken} of {len(edits)} headlines updated")
     for url in sorted(lost)[:10]:
         print(f"  lost: {url}, {wanted[url][0].shape}, {wanted[url][1].published}")

@@ -177,7 +177,7 @@ class ApiList:
         except FetchError:
             return False
         shown, story = " ".join(line.text for line in page.layout.lines), read_article(page)
-        if page.is_cut_off or is_stand_in(story, link, "", (), len(shown)):
+        if page.is_cut_off or is_stand_in(story, link, "", len(shown)):
             return False
         is_story = self.source.url.endswith(api.POSTS) or looks_like_article(page, Context(self.visit.station.url))
         self.source.needs_pages = (

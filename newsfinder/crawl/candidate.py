@@ -35,7 +35,7 @@ class Origin:
     page: Page | None = None  # None: the story is made from what its source said
     body: bytes = b""
     is_expected: bool = False  # its link promises a story, so another page in its place is a fault
-    headlines: Collection[str] = ()  # of all that its source listed
+    listed: Collection[str] = ()  # the headlines and addresses of the fresh stories that its source lists
     # Filled by the stages.
     doubt: str | None = None  # why the page is not taken for the story that was asked for
     heuristics: dict[str, Value] = field(default_factory=dict)

@@ -109,7 +109,8 @@ class Discovery:
             raise closed
         if "homepage" not in self.kinds:
             raise Unsuited("no feed found" if "feed" in self.kinds else "no sitemap found")
-        self.visit.note("no stories found on it")
+        if not self.state.last_story_at:
+            self.visit.note("no stories found on it")
 
     async def _address_is_a_source(self) -> bool:
         """The user may name a feed or a sitemap in place of a site."""

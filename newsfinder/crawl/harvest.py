@@ -48,7 +48,7 @@ class Harvest:
         # A site's own heuristics judge pages, and saving pages needs them, whatever its feed carries.
         own_rules = visit.rules.heuristics != crawl.plan.config.defaults.heuristics
         self.needs_pages = visit.options.text and (own_rules or crawl.raw_pages.enabled or crawl.reads_pages)
-        self.headlines: Collection[str] = ()  # of the source that is being read
+        self.listed: Collection[str] = ()  # see Origin
         self.protected: set[str] = set()  # addresses of stories behind a password
         self.met: set[str] = set()  # the ids of the stories that a source has listed
         self.new_dates: list[datetime] = []
@@ -149,7 +149,7 @@ class Harvest:
         """`recheck`: nothing says that the story has changed, so the request may be conditional."""
         visit, link = self.visit, lead.link
         origin = visit.origin(lead, source, seen.story_id if seen else None)
-        origin.headlines, origin.is_expected = self.headlines, not origin.named or bool(origin.story_id)
+        origin.listed, origin.is_expected = self.listed, not origin.named or bool(origin.story_id)
         is_removed = bool(seen and seen.verdict is Verdict.REMOVED)  # a feed may still list it
         is_whole = self.source_suffices(link, source) and not (is_removed and source.kind != "api")
         if is_whole and not self._may_lack_picture(link, source):

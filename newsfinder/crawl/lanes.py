@@ -22,7 +22,8 @@ class Lanes:
 
     async def take(self, *, covered: bool) -> None:
         harvest, reading = self.harvest, self.reading
-        harvest.headlines = {lead.link.title for lead in reading.sure if lead.link.title}
+        likely = [*reading.sure, *(lead for lane in reading.lanes if not lane.endless for lead in lane.leads)]
+        harvest.listed = {name for lead in likely for name in (lead.link.title, lead.link.url) if name}
         self.tried = [lead for lead in reading.sure if lead.link.published or lead.link.url not in self.listed]
         await harvest.take_all(self.tried, self.source)
         for lead in reading.edited:

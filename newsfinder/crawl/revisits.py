@@ -10,6 +10,7 @@ from newsfinder.crawl.decisions.leads import Lead, Reading
 from newsfinder.crawl.decisions.novelty import Seen, Verdict
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.harvest import Failure, Harvest
+from newsfinder.crawl.page_failures import WHOLE_SITE
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Link
 from newsfinder.middlewares.failures import Disallowed, FetchError, Gone, Refused
@@ -121,10 +122,13 @@ class Revisits:
         failed = {url_key(failure.lead.link.url) for failure in failures}
         since = self.window.now - novelty.RECHECK_AGES[-1] - _SLACK
         others = (seen.url or "" for seen in links.to_revisit(self.store, self.site, since, Verdict.STORY))
+        other = next((url for url in others if url_key(url) not in failed), None)
+        if not other and self.harvest.pages.is_whole_site:  # a homepage often works while the stories' pages do not
+            return
         try:
-            await self.visit.get(next((url for url in others if url_key(url) not in failed), self.visit.station.url))
+            await self.visit.get(other or self.visit.station.url)
         except FetchError:
-            self.harvest.pages.count += len(failures) + 2
+            self.harvest.pages.count += WHOLE_SITE
         else:
             self.harvest.pages.succeeded()
 

@@ -286,6 +286,7 @@ class Survey:
             self._record_coverage(is_sound=finished and not self.harvest.has_lost_links)
             if visit.gap and self.troubles:
                 visit.note(self.troubles[0])
+            if visit.gap and (self.troubles or not self.harvest.pages.may_fetch):
                 is_done = False  # so that the next visit does not stop at what this one has stored
         if is_done and not window.end:
             state.covered_from = state.covered_from if self.reader.resumes else window.start

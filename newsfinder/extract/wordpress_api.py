@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 
 from newsfinder.extract.dates import is_placeholder
 from newsfinder.extract.feed_entries import Entry, check_count
+from newsfinder.extract.loose_xml import absolute
 from newsfinder.extract.text import plain
 from newsfinder.items import Link
 
@@ -115,7 +116,7 @@ def _link(item: dict[str, Any], url: str) -> Link:
     picture = _value(embedded, "wp:featuredmedia", 0)
     link = Entry(
         base=url,
-        url=item["link"],
+        url=absolute(item["link"], url),
         title=plain(_at(item, "title", "rendered")),
         published=[],
         modified=[],

@@ -51,7 +51,7 @@ def samples(links: Sequence[Link], marked: Collection[str], feed: Sequence[Link]
 
 def differs_from_page(given: Article, page: Article, shown: str) -> bool:
     """`shown` is all the text of the page. It may show less than the API gives, or more, or another byline."""
-    text, shown = words(given.text or ""), f" {' '.join(words(shown))} "
+    text, shown = words(given.text or ""), f" {' '.join(words(' '.join([shown, *page.authors])))} "
     runs = [" ".join(text[at : at + _RUN]) for at in range(0, len(text) - _RUN + 1, _RUN)]
     return (
         page.paywalled

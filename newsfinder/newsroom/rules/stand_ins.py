@@ -1,6 +1,5 @@
 """Whether a page is the story that a link promised, or something that a site in trouble serves in its place."""
 
-from collections.abc import Collection
 from datetime import timedelta
 from urllib.parse import unquote, urlsplit
 
@@ -11,24 +10,17 @@ from newsfinder.urls import url_key
 _THIN_TEXT, _THIN_PAGE = 400, 300  # characters of the story's text, and of all that the page shows
 _COMPARED_CHARS = 5_000
 _OPENING_WORDS = 8
-_FEWEST_WORDS = 3  # that say what a link leads to
+_FEWEST_WORDS, _HEADLINE_WORDS = 3, 5  # that say what a link leads to; that make a slug a headline, not a section
 
 
-def is_stand_in(page: Article, link: Link, link_text: str, headlines: Collection[str], page_chars: int) -> bool:
-    """`headlines` are all those that the link's source lists.
+def is_stand_in(page: Article, link: Link, link_text: str, page_chars: int, *, is_anothers: bool = False) -> bool:
+    """`is_anothers`: the page has the headline, the address or the text of another story of the site.
 
     A feed and a page often word one headline differently, so another headline alone proves nothing.
     """
     heading = subjects(f"{page.title or ''} {page.page_title or ''}")
-    is_elsewhere = url_key(page.url) != url_key(link.url)
-    is_thin = len(page.text or "") < _THIN_TEXT
-    if link.title and page.title and page.title != link.title and page.title in headlines:
-        return True
-    said = subjects(link.title or link_text)
-    if len(said) >= (1 if link.title else _FEWEST_WORDS) and _share(said, heading) >= 0.5:
-        return False
-    slug = {word for word in subjects(_slug(link.url)) if word.isalpha()}
-    promised = [each for each in (said, slug) if len(each) >= _FEWEST_WORDS]
+    said, slug = subjects(link.title or link_text), {word for word in subjects(_slug(link.url)) if word.isalpha()}
+    promised = [each for each in (said, slug) if len(each) >= _FEWEST_WORDS] or ([said] if link.title and said else [])
     if not promised:
         return page_chars < _THIN_PAGE and not page.published and not (slug and slug <= heading)
     if any(_share(each, heading) > 2 / 3 for each in promised):
@@ -37,12 +29,14 @@ def is_stand_in(page: Article, link: Link, link_text: str, headlines: Collection
     shown, opening = heading | subjects(text), words(link.summary or "")[:_OPENING_WORDS]
     if len(opening) == _OPENING_WORDS and " ".join(opening) in " ".join(words(text)):
         return False
+    is_elsewhere, is_thin = url_key(page.url) != url_key(link.url), len(page.text or "") < _THIN_TEXT
+    if is_anothers:
+        return True
     if all(_share(each, shown) < 1 / 3 for each in promised):
-        return bool(link.title) or is_thin or is_elsewhere
-    if not link.title:
-        return False
+        is_headline = len(slug) >= _HEADLINE_WORDS and page.language == "en"  # else the slug may be a transliteration
+        return bool(link.title) or is_thin or is_elsewhere or is_headline
     apart = page.published and link.published and abs(page.published - link.published) > timedelta(days=1)
-    return is_elsewhere and bool(apart or is_thin)
+    return bool(link.title) and is_elsewhere and bool(apart or is_thin)
 
 
 def _share(promised: set[str], shown: set[str]) -> float:
