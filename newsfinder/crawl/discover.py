@@ -15,7 +15,7 @@ from newsfinder.crawl.survey import Survey
 from newsfinder.crawl.visit import Visit
 from newsfinder.extract.listing import Listing
 from newsfinder.middlewares.failures import (
-    BadReply,
+    NoStories,
     CutShort,
     Disallowed,
     FetchError,
@@ -38,7 +38,7 @@ async def read_sources(visit: Visit, kinds: tuple[str, ...], *, harvests: bool =
             await Discovery(survey, kinds).run()
         is_empty = any(source.problem == NO_STORIES for source in state.sources) and not survey.has_stories
         if is_empty and (state.last_story_at or state.redirected_to):
-            raise BadReply("its homepage shows no stories")
+            raise NoStories("its homepage shows no stories")
         await survey.finish()
         finished = not survey.harvest.pages.cut_short or isinstance(survey.harvest.pages.cut_short, PagesFail)
         if survey.harvest.pages.cut_short:

@@ -32,7 +32,8 @@ class Reader:
 
     def back_to(self, source: Source) -> datetime:
         """How far the source must reach for nothing to be missed: to its own newest entry of last time."""
-        return max(self.window.start, source.newest) if self.resumes and source.newest else self.window.start
+        earlier = (source.newest or self.visit.state.covered_to) if self.resumes else None
+        return max(self.window.start, earlier or self.window.start)
 
     async def read(self, source: Source) -> AsyncIterator[Reading]:
         """One reading for each file. The caller deals with each before the next is chosen."""

@@ -162,8 +162,8 @@ class Survey:
             return False
         self.worked, self.has_stories = True, self.has_stories or has_stories
         source.failures, source.problem = 0, None if has_stories or source.kind != "homepage" else NO_STORIES
-        if problem := self.reader.problem or source.problem:
-            self.troubles.append(f"its {_name(source)} has {problem}")
+        if self.reader.problem:
+            self.troubles.append(f"its {_name(source)} has {self.reader.problem}")
         if self.reader.problem and source.kind != "feed":  # what a feed lacks at its end is its oldest
             leaves_out, source.fully_read_at = True, None
         reaches &= not leaves_out and (has_stories or source.kind == "api")
@@ -286,7 +286,7 @@ class Survey:
             self._record_coverage(is_sound=finished and not self.harvest.has_lost_links)
             if visit.gap and self.troubles:
                 visit.note(self.troubles[0])
-            if visit.gap and (self.troubles or not self.harvest.pages.may_fetch):
+            if not self.is_enough and (self.troubles or not self.has_stories or not self.harvest.pages.may_fetch):
                 is_done = False  # so that the next visit does not stop at what this one has stored
         if is_done and not window.end:
             state.covered_from = state.covered_from if self.reader.resumes else window.start

@@ -36,6 +36,7 @@ from newsfinder.middlewares.failures import (
     Gone,
     Ignored,
     NeedsBrowser,
+    NoStories,
     Parked,
     Refused,
     SameSite,
@@ -268,7 +269,7 @@ class Visit:
         if status is None:
             self.note(str(error))
             self._succeeded("; ".join(self.notes))
-            return isinstance(error, Unsuited | Ignored) or (isinstance(error, CutShort | Busy) and not self.answered)
+            return isinstance(error, Unsuited | Ignored | NoStories) or (isinstance(error, CutShort | Busy) and not self.answered)
         self.note(_said(status, str(error)))
         # With no answer from anywhere else meanwhile, it may be our own network that is down.
         answered_at = self.crawl.fetcher.session.last_answer_at
@@ -284,7 +285,7 @@ class Visit:
 
 
 _STATUS: dict[type[FetchError], str | None] = {
-    **dict.fromkeys((Busy, Ignored)),
+    **dict.fromkeys((Busy, Ignored, NoStories)),
     **dict.fromkeys((Unreachable, Gone), "dead"),
     **dict.fromkeys((Refused, Disallowed), "refused"),
     Parked: "parked",

@@ -47,6 +47,10 @@ class BadReply(Unreachable):
     """An answer that stands in for the real one, as a redirect loop or a maintenance page does."""
 
 
+class NoStories(BadReply):
+    """A site that had stories answers, and shows none."""
+
+
 class Ignored(Unreachable):
     """A user's middleware or callback dropped the request, or failed on it. That says nothing of the site."""
 

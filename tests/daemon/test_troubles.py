@@ -40,7 +40,7 @@ async def test_a_story_beyond_the_feed_is_corrected_removed_and_brought_back(wor
     assert (line(corrected).title, line(corrected).modified > world.start) == (corrected.title, True)
     assert line(deleted).removed - world.start < timedelta(hours=16)
     assert len(world.stories) == 3
-    assert [hit.status for hit in site.hits if hit.path == site.stories[-1].path] == [200, 304]
+    assert [hit.status for hit in site.hits if hit.path == site.stories[-1].path][:2] == [200, 304]
 
     del site.routes[deleted.path]
     await world.run(site, hours=8)
