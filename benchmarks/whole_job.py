@@ -116,7 +116,7 @@ def start(_):
         [
             ("`--help`", seconds("", "--help")),
             ("`near`, 44 stations of a file", seconds("", "near", "Seattle, WA", "--stations", "{stations}")),
-            ("`near`, the directory", seconds("--stations 0", "near", "Missoula, MT")),
+            ("`near`, the directory", seconds("--stations 0", "near", "Seattle, WA")),
         ],
     )
 
