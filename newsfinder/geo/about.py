@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from newsfinder.geo import areas
@@ -12,6 +14,9 @@ PlaceItem = Mapping[str, Any]  # an item of a story's `places`
 
 NEIGHBOUR_MILES = 15
 REGION_MILES = 75
+
+_IDENTITY_FIELDS = ("name", "kind", "state", "county", "country")
+_IDENTITY = itemgetter(*_IDENTITY_FIELDS)
 
 
 class Nearness(IntEnum):
@@ -27,14 +32,16 @@ class Nearness(IntEnum):
 
 def about_keys(places: Iterable[PlaceItem]) -> set[str]:
     """The keys of the places in focus, and of all that hold them."""
-    keys = set()
-    for place in places:
-        if place["focus"] and (area := areas.of(place)):
-            keys |= {area.key, *(parent.key for parent in areas.parents(area))}
-        elif place["focus"] and (key := areas.key_of(place)):  # imported, and not in this gazetteer
-            parts = key.split("/")
-            keys |= {"/".join(parts[: end + 1]) for end in range(len(parts))}
-    return keys
+    return set().union(*(_keys_of(_IDENTITY(place)) for place in places if place["focus"]))
+
+
+@lru_cache(maxsize=4096)
+def _keys_of(identity: tuple[str | None, ...]) -> tuple[str, ...]:
+    place = dict(zip(_IDENTITY_FIELDS, identity, strict=True))
+    if area := areas.of(place):
+        return area.key, *(parent.key for parent in areas.parents(area))
+    parts = key.split("/") if (key := areas.key_of(place)) else []  # imported, and not in this gazetteer
+    return tuple("/".join(parts[: end + 1]) for end in range(len(parts)))
 
 
 def is_about(places: Iterable[PlaceItem], area: Area) -> bool:

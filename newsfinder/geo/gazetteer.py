@@ -134,9 +134,9 @@ def most_people(key: str) -> int:
     return max([int(line.split(b"\t", 11)[10] or 0) for line in _starting(f"{key}\t")], default=0)
 
 
-def keys() -> Iterator[str]:
+def keys() -> list[str]:
     """With repeats."""
-    return (found[1].decode() for found in re.finditer(rb"\n([^\t#]+)", _table()))
+    return b" ".join(re.findall(rb"\n([^\t#]+)", _table())).decode().split(" ")
 
 
 @cache

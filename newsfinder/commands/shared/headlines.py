@@ -20,7 +20,7 @@ from newsfinder.publish.export import Dates
 from newsfinder.publish.formats import JsonLinesWriter
 from newsfinder.publish.shares import share_counts
 from newsfinder.stations import off_region
-from newsfinder.store import Store, stories
+from newsfinder.store import Store, selection, stories
 
 # After so many seconds from the first story, the list is filled up to this share of its length, with news of this
 # reach. A printed line cannot be moved, so what is further away waits for the slow stations. Until a first
@@ -142,7 +142,9 @@ def stored_stories(store: Store, plan: Plan, start: datetime, fresh: set[str]) -
     found = list(stories.entries(store, replace(query, station_keys=[key for key in fresh if not keys[key]])))
     if plan.area:
         about = replace(query, about=plan.area, station_keys=list(keys) if plan.options.stations else None)
-        found += off_region.without(store, list(stories.entries(store, about)))
+        read = {entry.seq for entry in found}
+        others = [number for number in selection.numbers(store, about) if number not in read]
+        found += off_region.without(store, list(stories.numbered(store, others, about)))
     return (entry.article for entry in found if dates.admits(entry.article))
 
 
