@@ -15,7 +15,8 @@ def reasons(town, article):
 @pytest.mark.parametrize(
     ("title", "text", "tag"),
     [
-        ("Parkland board weighs later start times", "Students would arrive at school at 8:30.", "education"),
+        ("Parkland board weighs later start times", None, "schools"),
+        ("Hokies roll to 38-6 win over Wofford", None, "sports"),
         ("Surgeons try new treatment for damaged knees", None, "health"),
         ("Incumbent faces two challengers in May", None, "elections"),
         ("A soggy, chilly weekend, then sunshine", None, "weather"),
@@ -38,6 +39,18 @@ def test_a_story_with_no_clear_subject_gets_no_tag(town, title):
 def test_a_passing_word_is_no_subject(town):
     text = "The quarterback threw three touchdowns as his team won the playoff game. His father is a dentist."
     assert town.publish("Tigers win in overtime", text=text).tags == ["sports"]
+
+
+@pytest.mark.parametrize(
+    ("title", "tags"),
+    [
+        ("Christian County names a road after Ann Lee", []),
+        ("Late touchdown lifts high school team to victory", ["sports"]),
+        ("Bus routes for the 2026-27 year", ["transit", "transport"]),
+    ],
+)
+def test_a_place_name_a_school_team_and_a_span_of_years_do_not_mislead(town, title, tags):
+    assert town.publish(title).tags == tags
 
 
 @pytest.mark.parametrize(

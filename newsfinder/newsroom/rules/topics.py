@@ -10,7 +10,7 @@ from newsfinder.items import Article
 from newsfinder.newsroom.rules import vocabulary
 from newsfinder.newsroom.rules.words import opening, words
 
-OPINION = "opinion"
+OPINION, SPORTS = "opinion", "sports"
 
 # The eight critical information needs of a community, and the shipped tags that meet each.
 NEEDS = {
@@ -31,6 +31,7 @@ REPEATED = 0.5  # each further use of a word, against the one before
 LEAST = 1.5  # for any tag
 RUNNER_UP = 0.35  # of the best subject's score
 LEAST_RUNNER_UP = 2.0
+RUNNER_UP_TO_SPORTS = 0.8  # a school's game is no news of education
 MOST_SUBJECTS = 3
 NARROW = 0.3  # of a broad tag's score, for one of the tags under it
 
@@ -62,6 +63,8 @@ _SECTIONS = {
 }
 _TAG_OF_SECTION = {name: slug for slug, names in _SECTIONS.items() for name in names.split(", ")}
 _FILLERS = frozenset("and to the news local latest".split())
+_AFTER_A_NAME = frozenset("county township street avenue boulevard".split())
+_SCORE = re.compile(r"(?<![\w-])(?:\d\d?-\d\d?(?= (?:win|loss|victory|defeat)\b)|(?<=, )\d\d?-\d\d?$)")
 _OPINION_LABEL = (
     r"(?:guest |reader |staff )?(?:opinion|editorial|commentary|op-?ed|column|viewpoint|perspective|letters?)"
     r"|letters? to the editor|(?:our|your|my|another|other|guest) (?:views?|opinions?|turn)"
@@ -94,13 +97,15 @@ def _section(name: str) -> str | None:
 
 
 def _terms(text: str) -> Iterator[str]:
-    """A phrase takes the place of its words."""
+    """A phrase takes the place of its words, and "Christian County" says nothing of religion."""
     phrases, taken = vocabulary.phrases(), False
     for pair in pairwise([*words(text), ""]):
-        if not taken:
-            yield " ".join(pair) if (taken := pair in phrases) else pair[0]
-        else:
+        if taken:
             taken = False
+        elif taken := pair in phrases:
+            yield " ".join(pair)
+        elif pair[1] not in _AFTER_A_NAME:
+            yield pair[0]
 
 
 def _evidence(article: Article) -> dict[str, Evidence]:
@@ -112,6 +117,8 @@ def _evidence(article: Article) -> dict[str, Evidence]:
                 use = worth[term] = worth.get(term, weight / REPEATED) * REPEATED
                 for slug, strength in subjects.items():
                     found[slug][term] = found[slug].get(term, 0) + use * strength
+    if score := _SCORE.search(article.title or ""):
+        found[SPORTS][score[0]] = HEADLINE
     return found
 
 
@@ -135,8 +142,9 @@ def subjects(article: Article, broad: Callable[[str], str | None]) -> dict[str, 
     filed = {broad(slug) for slug in found.keys() - {OPINION}}
     scores = {top: sum(branch.values()) + SECTION * (top in filed) for top, branch in branches.items()}
     best = max([*scores.values(), SECTION * bool(filed)])
+    runner_up = max(LEAST_RUNNER_UP, best * (RUNNER_UP_TO_SPORTS if scores.get(SPORTS) == best else RUNNER_UP))
     for top in sorted(scores, key=lambda top: (-scores[top], top))[:MOST_SUBJECTS]:
-        if scores[top] < (LEAST if scores[top] == best else max(LEAST_RUNNER_UP, RUNNER_UP * best)):
+        if scores[top] < (LEAST if scores[top] == best else runner_up):
             break
         branch = branches[top]
         least = max(LEAST, NARROW * sum(branch.values()))

@@ -28,7 +28,7 @@ def _lines() -> dict[str, str]:
 
 @cache
 def phrases() -> frozenset[tuple[str, ...]]:
-    return frozenset(tuple(entry.split()) for entry in _lines() if " " in entry)
+    return frozenset(tuple(f"{entry}{ending}".split()) for entry in _lines() if " " in entry for ending in ("", "s"))
 
 
 @cache
