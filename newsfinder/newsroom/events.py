@@ -19,9 +19,9 @@ from newsfinder.store.query import Query
 IMPORTED = "import"  # in the place of an editor
 
 # These bound the work for one story, however large the store.
-NEIGHBOURS = 32  # stories that are sorted together
-SETTLED = 20  # an event with more stories is not taken apart again
-SAMPLE = 10  # and this many of them stand for it
+NEIGHBOURS = 36  # stories that are sorted together
+SETTLED = 30  # an event with more stories is not taken apart again
+SAMPLE, LEAST_SAMPLE = 10, 4  # and so many stand for it, or for one that there is no room for
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +73,9 @@ def _load(store: Store, ids: Sequence[str], group: str) -> list[_Event]:
     found, room = [], NEIGHBOURS
     for id in ids:
         members = event_index.members(store, id)
-        if settled := len(members) > SETTLED:
-            sample = {members[0], *members[1 - SAMPLE :], *(member for member in members if member.group == group)}
-            members = sorted(sample)
+        if settled := len(members) > min(SETTLED, max(room, LEAST_SAMPLE)):
+            latest = members[1 - max(min(SAMPLE, room), LEAST_SAMPLE) :]
+            members = sorted({members[0], *latest, *(member for member in members if member.group == group)})
         if 0 < len(members) <= room:
             room -= len(members)
             edited = any(member.edited for member in members) or (settled and events.is_edited(store, id))

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 from itertools import permutations
+from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -65,6 +67,7 @@ def test_one_fire_is_one_event_and_another_fire_another_in_any_order(town, order
         ("Judge blocks Pier 70 hotel plan", "Hotel project at Pier 70 halted by judge"),
         ("Kelso outlasts Ridgefield in overtime football thriller", "Football: Kelso tops Ridgefield 28-21"),
         ("Teachers approve contract, ending strike", "Strike over: teachers ratify new contract"),
+        ("Cyberattack disrupts check-in systems at major European airports", "Cyberattack hits European airports"),
     ],
 )
 def test_headlines_alone_are_enough(town, one, other):
@@ -91,6 +94,22 @@ def test_headlines_alone_are_enough(town, one, other):
 def test_names_places_numbers_and_time_tell_look_alikes_apart(town, one, other, at, days):
     first = publish(town, one, A, published=town.now - timedelta(days=days))
     assert parts(town, first, publish(town, other, at)) == [[0], [1]]
+
+
+@pytest.mark.parametrize(("with_text", "least_found"), [(True, 0.95), (False, 0.75)])
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_week_of_look_alikes_has_no_wrong_merge(town, with_text, least_found, seed):
+    happenings = Path(__file__).with_name("happenings.txt").read_text("utf-8").split("\n\n")[1:]
+    lines = [(number, *line.split(" | ")) for number, each in enumerate(happenings) for line in each.splitlines()]
+    Random(seed).shuffle(lines)
+    stations, monday = dict(zip("abcd", (A, B, C, D), strict=True)), town.now - timedelta(days=6)
+    stored = [
+        publish(town, (title, text if with_text else None), stations[at], published=monday + timedelta(days=int(day)))
+        for _, day, at, title, text in lines
+    ]
+    found = parts(town, *stored)
+    assert [[lines[at][3] for at in part] for part in found if len({lines[at][0] for at in part}) > 1] == []
+    assert len(lines) - len(found) >= least_found * (len(lines) - len(happenings))
 
 
 def test_a_follow_up_days_later_joins_its_event(town):

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from newsfinder.geo.distance import miles_between
@@ -22,9 +23,12 @@ OTHER_TOWN = 0.7
 ONE_STATION = 0.8
 
 # What it takes for the two alone to show one happening.
-LINKED = 0.3  # their cosine, after those factors
+LINKED = 0.27  # their cosine, after those factors
+LINKED_IN_TOWN = 0.3  # and of two headlines of one town that share only two phrases
+NEARLY_SAME, SAME = 0.6, 0.75  # from here on fewer phrases will do, and then fewer words that are no names
+PLAUSIBLE = 0.25
 ECHOED = 0.4  # of a headline's terms, in the other story: a shared notice or caption is not enough
-LINKED_WORDS = 0.24  # the same without names, which tell who and where but not what happened
+LINKED_WORDS = 0.21  # the same without names, which tell who and where but not what happened
 LEAST_PHRASES = 3.0  # that two headlines share
 FURTHER_WORD = 0.4  # of a phrase: "Boone County" is little more than one coincidence
 LONG_HEADLINE = 5  # terms: no two newsrooms write it alike by chance
@@ -34,10 +38,12 @@ class Pair(NamedTuple):
     factor: float
     likeness: float = 0  # their cosine, times the factor
     linked: bool = False  # an event needs a chain of such pairs
+    plausible: bool = False  # it is enough for one story to join many
+    contrary: bool = False  # unless half of them are like this
     excluded: bool = False  # no event may hold both
 
 
-UNRELATED, EXCLUDED = Pair(0), Pair(0, excluded=True)
+UNRELATED, EXCLUDED = Pair(0), Pair(0, contrary=True, excluded=True)
 
 
 def cosine(a: Profile, b: Profile) -> float:
@@ -50,22 +56,21 @@ def compare(a: Profile, b: Profile) -> Pair:
     thin = not (a.has_text and b.has_text)
     if days > LONGEST_DAYS or (a.form == b.form == FORECAST and a.day != b.day):
         return EXCLUDED
-    if (one_station or thin) and _differ(a.dates, b.dates):
+    if _differ(a.roads, b.roads) or ((one_station or thin) and _differ(a.dates, b.dates)):
         return EXCLUDED
     factor = FADING ** max(days - 1, 0)
     if a.places and b.places:
-        miles = min(miles_between(p[0], p[1], q[0], q[1]) - p[2] - q[2] for p in a.places for q in b.places)
-        if miles > SAME_PLACE_MILES:
+        miles = _miles(a.places, b.places)
+        if miles > SAME_PLACE_MILES and min(_miles(a.places, b.mentioned), _miles(a.mentioned, b.places)) > 1:
             return UNRELATED
         factor *= OTHER_TOWN if miles > 1 else 1
     if one_station and a.headline == b.headline and (a.day != b.day or len(a.headline) < LONG_HEADLINE):
         return UNRELATED  # a standing headline
-    if _same_headline(a, b) and (thin or cosine(a, b) >= LINKED):
-        return Pair(factor, factor * cosine(a, b), linked=True)
-    if not (one_station or _stations_within(a, b, SAME_TOWN_MILES)) and (
-        FORECAST in (a.form, b.form) or set(a.names).isdisjoint(b.names)
-    ):
-        return UNRELATED  # "Council approves budget" is news in many towns
+    alike = cosine(a, b)
+    if _same_headline(a, b) and (thin or alike >= LINKED):
+        return Pair(factor, factor * alike, linked=True, plausible=True)
+    if not (one_station or _stations_within(a, b, SAME_TOWN_MILES) or _travels(a, b, alike)):
+        return UNRELATED
     if _differ(a.weekdays, b.weekdays):
         factor *= OTHER_WEEKDAY
     if _differ(a.lead_dates, b.lead_dates) or any(
@@ -74,16 +79,34 @@ def compare(a: Profile, b: Profile) -> Pair:
         factor *= OTHER_FIGURE
     if one_station:
         factor *= ONE_STATION
-    likeness = cosine(a, b) * factor
-    return Pair(factor, likeness, likeness >= LINKED and _linked(a, b, likeness, days, rivals=not one_station))
+    likeness = alike * factor
+    if _refilled(a, b) or (GAME in (a.form, b.form) and days > GAME_DAYS):
+        return Pair(factor, likeness, contrary=True)
+    linked = likeness >= LINKED and _linked(a, b, likeness, days, rivals=not one_station)
+    return Pair(factor, likeness, linked, linked or (likeness >= PLAUSIBLE and _plausible(a, b)))
+
+
+def _travels(a: Profile, b: Profile, alike: float) -> bool:
+    """Newsrooms of two towns may mean the same thing. "Council approves budget" is news in many."""
+    if FORECAST in (a.form, b.form):
+        return False
+    if not set(a.names).isdisjoint(b.names):
+        return True
+    placed = bool(a.places or b.places)
+    return alike >= NEARLY_SAME and not placed and _phrases(a, b, a.terms.keys() & b.terms.keys()) > LEAST_PHRASES
+
+
+def _plausible(a: Profile, b: Profile) -> bool:
+    """They share a name, and words that say what happened."""
+    shared = a.terms.keys() & b.terms.keys()
+    names = shared.intersection(a.names + b.names)
+    return bool(names) and len(shared - names) >= 2 and OBITUARY not in (a.form, b.form) and a.opening != b.opening
 
 
 def _linked(a: Profile, b: Profile, likeness: float, days: float, *, rivals: bool) -> bool:
     shared, forms = a.terms.keys() & b.terms.keys(), (a.form, b.form)
     names, other_names = shared.intersection(a.names + b.names), _names_own(a, b) and _names_own(b, a)
     likeness *= OTHER_NAMES if other_names else 1
-    if _refilled(a, b) or (GAME in forms and days > GAME_DAYS):
-        return False
     if OBITUARY in forms:
         return len(names.intersection(a.headline, b.headline)) >= 2 and not other_names
     if likeness < LINKED:
@@ -100,8 +123,13 @@ def _linked(a: Profile, b: Profile, likeness: float, days: float, *, rivals: boo
         return not other_names and _phrases(a, b, names) >= 2 and (close or _phrases(a, b, shared) >= LEAST_PHRASES)
     if rivals and set(a.headline) == set(b.headline) and len(names) >= 3:
         return True
-    least = LEAST_PHRASES - 1 if close and _stations_within(a, b, SAME_TOWN_MILES) else LEAST_PHRASES
-    return bool(shared - names) and _phrases(a, b, shared) >= least
+    in_town = close and likeness >= LINKED_IN_TOWN and _stations_within(a, b, SAME_TOWN_MILES)
+    nearly_same = rivals and not other_names and likeness >= (NEARLY_SAME if len(shared - names) > 1 else SAME)
+    return bool(shared - names) and _phrases(a, b, shared) >= LEAST_PHRASES - (in_town or (nearly_same and bool(names)))
+
+
+def _miles(places: list[list[float]], others: list[list[float]]) -> float:
+    return min((miles_between(p[0], p[1], q[0], q[1]) - p[2] - q[2] for p in places for q in others), default=inf)
 
 
 def _stations_within(a: Profile, b: Profile, miles: float) -> bool:
@@ -133,6 +161,9 @@ def _refilled(a: Profile, b: Profile) -> bool:
 
 
 def _phrases(a: Profile, b: Profile, shared: set[str]) -> float:
-    """How many separate things both say. Words that stand together in both are nearly one thing."""
+    """How many separate things both say. Words that stand together in both are nearly one thing.
+
+    An exact figure, such as 14.3, is two.
+    """
     together = [pair for pair in set(pairwise(a.headline)) & set(pairwise(b.headline)) if shared.issuperset(pair)]
-    return len(shared) - (1 - FURTHER_WORD) * len(together)
+    return len(shared) + any("." in term for term in shared) - (1 - FURTHER_WORD) * len(together)

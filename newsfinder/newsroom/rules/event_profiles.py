@@ -16,10 +16,10 @@ from newsfinder.newsroom.rules.records import Publisher
 from newsfinder.newsroom.rules.words import COMMON_WORDS, opening, unaccented, words
 
 OPENING_CHARS = 500
-TERMS = 32
+TERMS, MENTIONED = 32, 4
 HEADLINE = 1.3  # what a use of a word counts for there
-NAME = 1.7
-NUMBER = 2.0
+NAME = 1.5
+NUMBER, DIGIT, DAY = 2.4, 1.2, 1.8
 HABIT_SHARE = 0.15  # a term in this part of a station's stories counts for half
 HABIT_STORIES, HABIT_TERMS = 200, 200
 RARE = 0.85  # a rarer word is no more telling
@@ -64,6 +64,7 @@ _DATE = re.compile(
     r"\.? ?(\d\d?)(?:st|nd|rd|th)?\b(?:, 20\d\d)?"
     r"|\b(\d\d?)[/.-](\d\d?)[/.-](?:20)?\d\d\b|\b(week|day|part|game|episode) (\d+)"
 )
+_ROAD = re.compile(r"(?i)\b(?:highway|hwy\.?|route|rte?\.?|interstate|i|sr|u\.s\.)[ -](\d{1,3})\b(?![,.]\d)")
 _SEPARATOR = re.compile(r"\s+[-|•–—·]\s+")
 _DATELINE = re.compile(r"(?m)^[A-Z][A-Z .'-]{2,30}(?:, [A-Z][\w. ]{1,15})? ?(?:\([^)]{1,30}\))? ?(?:[—–]|--? )")
 _FORECAST = re.compile(r"(?i)\b(?:forecast|weather|chances?|temp(?:erature)?s|sunny|cloudy|showers|highs|warm|cool)")
@@ -82,15 +83,26 @@ class Profile:
     station: int | None
     home: list[float] | None  # the station's latitude and longitude
     places: list[list[float]]  # the towns and counties in focus: latitude, longitude, and a radius in miles
+    mentioned: list[list[float]]  # the others that it names
     dates: list[str]  # that the headline names: "sep 19", "week 4"
     lead_dates: list[str]  # and that the opening does
     weekdays: list[str]  # that the headline or the opening names
     figures: dict[str, str]  # the first number before each word: 23 pirates, 7th round
+    roads: list[str]  # the numbers of those that the headline names
     form: str  # FORECAST, GAME, OBITUARY or ""
 
     @cached_property
     def length(self) -> float:
         return math.hypot(*self.terms.values()) or 1
+
+    @cached_property
+    def terms_and_days(self) -> dict[str, float]:
+        return self.terms | {f"on {day}": DAY for day in self.weekdays + self.dates + self.lead_dates}
+
+    @cached_property
+    def particulars(self) -> list[str]:
+        """Its names, numbers and days."""
+        return self.names + [term for term in self.terms_and_days if term[0].isdigit() or term not in self.terms]
 
     @cached_property
     def words_length(self) -> float:
@@ -123,7 +135,7 @@ def _term(word: str) -> tuple[str, float, bool]:
     """Its stem, its weight, and whether it is a name wherever it stands."""
     word = _SAME_AS.get(word, word)
     if word[0].isdigit():
-        return word.replace(",", ""), NUMBER, False
+        return word.replace(",", ""), NUMBER if len(word) > 1 else DIGIT, False
     known = vocabulary.look_up(word)
     stem = _ENDING.sub("", word)
     stem = stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
@@ -131,8 +143,8 @@ def _term(word: str) -> tuple[str, float, bool]:
     return stem[:8], math.sqrt(min(rarity, RARE)), known.is_name
 
 
-def _read(text: str) -> Iterator[tuple[str, float, bool]]:
-    """Each term, its weight, and whether it is a name. Capitals tell only in text that has words without them."""
+def _read(text: str) -> Iterator[tuple[str, float, bool | None]]:
+    """Each term, its weight, and whether it is a name. None where its capital tells nothing, as in Title Case."""
     tokens = _TOKEN.findall(unaccented(text))
     cased = sum(token.islower() and len(token) > 3 for token in tokens) > len(tokens) / 8
     starts = True
@@ -140,7 +152,7 @@ def _read(text: str) -> Iterator[tuple[str, float, bool]]:
         word = token.casefold()
         if (len(word) > 1 or word.isdigit()) and word not in _EMPTY:
             stem, weight, name = _term(word)
-            yield stem, weight, token[0].isupper() and (name or (cased and not starts))
+            yield stem, weight, token[0].isupper() and (name or (cased and not starts) or None)
         starts = not token[0].isalnum()
 
 
@@ -155,12 +167,22 @@ def _dates(text: str) -> list[str]:
     return [" ".join(filter(None, found)).lower() for found in _DATE.findall(text)]
 
 
+def _places(article: Article, *, focus: bool) -> list[list[float]]:
+    return [
+        [place["latitude"], place["longitude"], _COUNTY_MILES * (place["kind"] == "county")]
+        for place in article.places
+        if place["focus"] == focus
+        and place["kind"] in ("town", "county")
+        and None not in (place["latitude"], place["longitude"])
+    ]
+
+
 def _form(article: Article, title: str) -> str:
     if article.kind == "obituary":
         return OBITUARY
     if "weather" in article.tags and _FORECAST.search(title):
         return FORECAST
-    return GAME if "sports" in article.tags else ""
+    return GAME if "sports" in article.tags and "public-safety" not in article.tags else ""
 
 
 def profile(article: Article, publisher: Publisher | None, listed: datetime, habits: Habits) -> Profile:
@@ -174,18 +196,19 @@ def profile(article: Article, publisher: Publisher | None, listed: datetime, hab
     state_terms, home_terms = ({stem for stem, _, _ in _read(name.partition("|")[0])} for name in (state, town))
     counts: dict[str, float] = {}
     weights: dict[str, float] = {}
-    names = set()
+    names, plain = set(), set()
     repeats_headline = lead[:60] == title[:60]
     figures: dict[str, str] = {}
     for found, use in (([] if repeats_headline else headline, HEADLINE), (_read(_DATE.sub(" ", lead)), 1.0)):
         before = ""
         for stem, weight, name in found:
             counts[stem], weights[stem] = counts.get(stem, 0) + use, weight
-            if name:
-                names.add(stem)
+            if name is not None:
+                (names if name else plain).add(stem)
             if before[:1].isdigit() and not stem[0].isdigit():
                 figures.setdefault(stem, before)
             before = stem
+    names -= plain  # a fire is no name for being fought by the Fire Department
     for stem, count in counts.items():
         weights[stem] *= (1 + math.log(count)) * (NAME if stem in names and stem not in home_terms else 1)
         weights[stem] *= habits.worth(stem)
@@ -200,21 +223,17 @@ def profile(article: Article, publisher: Publisher | None, listed: datetime, hab
         sorted(names & terms.keys()),
         [stem for stem, _, _ in headline if stem in weights],
         has_text,
-        crc32(lead[:100].encode(errors="replace")),
+        crc32((lead or title)[:100].encode(errors="replace")),
         moment.timestamp(),
         moment.toordinal(),
         publisher.id if publisher else None,
         [home.latitude, home.longitude] if home else None,
-        [
-            [place["latitude"], place["longitude"], _COUNTY_MILES * (place["kind"] == "county")]
-            for place in article.places
-            if place["focus"]
-            and place["kind"] in ("town", "county")
-            and None not in (place["latitude"], place["longitude"])
-        ],
+        _places(article, focus=True),
+        _places(article, focus=False)[:MENTIONED],
         _dates(title),
         _dates(lead),
         [day[:3] for day in _WEEKDAYS if day in lowered],
         figures,
+        _ROAD.findall(title),
         _form(article, title),
     )
