@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from operator import itemgetter
 
 from newsfinder import clock
 from newsfinder.errors import InputError
 from newsfinder.items import Article
 from newsfinder.newsroom import lookup
 from newsfinder.newsroom.rules import event_matching
-from newsfinder.newsroom.rules.event_pairs import cosine
+from newsfinder.newsroom.rules.event_pairs import compare, cosine
 from newsfinder.newsroom.rules.event_profiles import Profile, profile
 from newsfinder.newsroom.rules.ranking import Headline
 from newsfinder.newsroom.rules.records import Publisher
@@ -49,12 +50,14 @@ def assign(store: Store, seq: int, article: Article, publisher: Publisher | None
         event_index.save_habits(store, publisher, habits)
     state = publisher.state if publisher else None
     event_index.save(store, seq, group, own, state)
-    if not event:
-        related = [(cosine(own, other), id) for id, other in event_index.sharing(store, seq, own, state)]
-        ids = [id for likeness, id in sorted(related, reverse=True) if likeness >= event_matching.RELATED]
-        ids = list(dict.fromkeys([own_event := events.of_group(store, group), *ids]))
-        if len(ids) > 1 or former or own_event != group:
-            _regroup(store, group, _load(store, ids, group))
+    if event:
+        return
+    found = ((cosine(own, other), id, other) for id, other in event_index.sharing(store, seq, own, state))
+    related = sorted((each for each in found if each[0] >= event_matching.RELATED), key=itemgetter(0), reverse=True)
+    own_event = events.of_group(store, group)
+    if former or own_event != group or any(compare(other, own).plausible for _, _, other in related):
+        ids = dict.fromkeys([own_event, *(id for _, id, _ in related)])
+        _regroup(store, group, _load(store, list(ids), group))
 
 
 def _follow_copy(store: Store, former: str, group: str) -> None:

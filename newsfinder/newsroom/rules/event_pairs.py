@@ -111,8 +111,10 @@ def _linked(a: Profile, b: Profile, likeness: float, days: float, *, rivals: boo
         return len(names.intersection(a.headline, b.headline)) >= 2 and not other_names
     if likeness < LINKED:
         return False
-    if a.has_text and b.has_text and (a.opening == b.opening or not names):  # the texts prove nothing
-        return _phrases(a, b, shared.intersection(a.headline, b.headline)) >= LEAST_PHRASES
+    if a.has_text and b.has_text and (a.opening == b.opening or not names):
+        # A paywall's notice is no evidence, and two texts that share no name are evidence against.
+        least = LEAST_PHRASES if a.opening == b.opening else LONG_HEADLINE
+        return _phrases(a, b, shared.intersection(a.headline, b.headline)) >= least
     if a.has_text and b.has_text:
         told = sum(a.terms[term] * b.terms[term] for term in shared - names) / (a.words_length * b.words_length)
         echoed = max(len(shared.intersection(one.headline)) / (len(set(one.headline)) or 1) for one in (a, b))

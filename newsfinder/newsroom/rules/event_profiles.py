@@ -196,7 +196,8 @@ def profile(article: Article, publisher: Publisher | None, listed: datetime, hab
     state_terms, home_terms = ({stem for stem, _, _ in _read(name.partition("|")[0])} for name in (state, town))
     counts: dict[str, float] = {}
     weights: dict[str, float] = {}
-    names, plain = set(), set()
+    names: set[str] = set()
+    plain: set[str] = set()
     repeats_headline = lead[:60] == title[:60]
     figures: dict[str, str] = {}
     for found, use in (([] if repeats_headline else headline, HEADLINE), (_read(_DATE.sub(" ", lead)), 1.0)):
