@@ -1,4 +1,4 @@
-"""Lists the tags that the shipped hints give the saved articles in ../shared/corpus, for a reader to judge.
+"""Lists the tags that the autotagger gives the saved articles in ../shared/corpus, for a reader to judge.
 
 python benchmarks/tag_sample.py
 """

@@ -36,6 +36,18 @@ def test_a_story_with_no_clear_subject_gets_no_tag(town, title):
     assert town.publish(title).tags == []
 
 
+def test_an_obituary_and_another_language_get_no_subject_by_their_words(town):
+    life = "She was a nurse and a surgeon's daughter, and died in hospice."
+    assert town.publish("Maria Delgado, 84", text=life).tags == ["health"]
+    assert town.publish("Ana Reyes, 91", text=life, kind="obituary").tags == []
+    assert town.publish("Die Band spielt Rock", language="de").tags == []
+
+
+def test_a_word_with_other_uses_is_no_subject_however_often_it_stands(town):
+    text = "Steve Hawk turned forty. Mina Hawk baked. Hawk said that the Hawks were glad."
+    assert town.publish("Hawk thanks the Hawks", text=text).tags == []
+
+
 def test_a_passing_word_is_no_subject(town):
     text = "The quarterback threw three touchdowns as his team won the playoff game. His father is a dentist."
     assert town.publish("Tigers win in overtime", text=text).tags == ["sports"]

@@ -110,6 +110,8 @@ def _terms(text: str) -> Iterator[str]:
 
 def _evidence(article: Article) -> dict[str, Evidence]:
     found: dict[str, Evidence] = defaultdict(dict)
+    if article.kind == "obituary" or not (article.language or "en").lower().startswith("en"):
+        return found  # a life touches many subjects, and the table is of English words
     worth: dict[str, float] = {}
     for text, weight in ((article.title or "", HEADLINE), (opening(article, OPENING_CHARS), 1.0)):
         for term in _terms(text):
@@ -147,6 +149,8 @@ def subjects(article: Article, broad: Callable[[str], str | None]) -> dict[str, 
         if scores[top] < (LEAST if scores[top] == best else runner_up):
             break
         branch = branches[top]
+        if _rests_on_one_weak_word({slug: evidence[slug] for slug in branch}):
+            continue
         least = max(LEAST, NARROW * sum(branch.values()))
         narrow = [slug for slug, score in branch.items() if slug != top and score >= least]
         for slug in narrow:
@@ -154,6 +158,13 @@ def subjects(article: Article, broad: Callable[[str], str | None]) -> dict[str, 
         if not narrow:
             found.setdefault(top, _reason({term: value for slug in branch for term, value in evidence[slug].items()}))
     return found
+
+
+def _rests_on_one_weak_word(evidence: dict[str, Evidence]) -> bool:
+    """However often a story says "Hawk", it may be somebody's name."""
+    found = [(term, slug) for slug, terms in evidence.items() for term in terms]
+    alone = len({term.removesuffix("s") for term, _ in found}) == 1
+    return alone and all(vocabulary.look_up(term).subjects.get(slug, 1) < 1 for term, slug in found)
 
 
 def _reason(terms: Evidence) -> str:
