@@ -49,7 +49,7 @@ def assign(store: Store, seq: int, article: Article, publisher: Publisher | None
     if not former or own.has_text > former.has_text:
         event_index.save_habits(store, publisher, habits)
     state = publisher.state if publisher else None
-    event_index.save(store, seq, group, own, state)
+    own = event_index.save(store, seq, group, own, state)
     if event:
         return
     found = ((cosine(own, other), id, other) for id, other in event_index.sharing(store, seq, own, state))

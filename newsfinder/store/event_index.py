@@ -47,13 +47,15 @@ def of_story(store: Store, seq: int) -> tuple[str, Profile] | tuple[None, None]:
     return (row[0], _parsed(row[1])) if row else (None, None)
 
 
-def save(store: Store, seq: int, group: str, profile: Profile, state: str | None) -> None:
+def save(store: Store, seq: int, group: str, profile: Profile, state: str | None) -> Profile:
+    """Gives the profile as later look-ups will."""
     text = json.dumps([getattr(profile, name) for name in _FIELDS], separators=(",", ":"))
     store.execute("REPLACE INTO event_profiles VALUES (?, ?, ?)", [seq, group, text])
     store.execute(
         "INSERT OR IGNORE INTO event_terms SELECT ?, value, ? FROM json_each(?)",
         [profile.time // PERIOD_SECONDS, seq, _keys(profile, state)],
     )
+    return _parsed(text)
 
 
 def sharing(store: Store, seq: int, profile: Profile, state: str | None) -> Iterator[tuple[str, Profile]]:

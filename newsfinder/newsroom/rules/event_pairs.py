@@ -50,8 +50,12 @@ def cosine(a: Profile, b: Profile) -> float:
     return sum([a.terms[term] * b.terms[term] for term in a.terms.keys() & b.terms.keys()]) / (a.length * b.length)
 
 
-@lru_cache(maxsize=20_000)
 def compare(a: Profile, b: Profile) -> Pair:
+    return _compare(a, b) if id(a) < id(b) else _compare(b, a)
+
+
+@lru_cache(maxsize=5_000)
+def _compare(a: Profile, b: Profile) -> Pair:
     days, one_station = abs(a.time - b.time) / DAY, a.station == b.station and a.station is not None
     thin = not (a.has_text and b.has_text)
     if days > LONGEST_DAYS or (a.form == b.form == FORECAST and a.day != b.day):
@@ -67,6 +71,8 @@ def compare(a: Profile, b: Profile) -> Pair:
     if one_station and a.headline == b.headline and (a.day != b.day or len(a.headline) < LONG_HEADLINE):
         return UNRELATED  # a standing headline
     alike = cosine(a, b)
+    if alike < PLAUSIBLE / 2:
+        return Pair(factor, alike * factor)
     if _same_headline(a, b) and (thin or alike >= LINKED):
         return Pair(factor, factor * alike, linked=True, plausible=True)
     if not (one_station or _stations_within(a, b, SAME_TOWN_MILES) or _travels(a, b, alike)):
