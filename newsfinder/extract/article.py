@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from newsfinder import clock
 from newsfinder.extract.authors import find_authors
+from newsfinder.extract.blocks import stays_on_site
 from newsfinder.extract.body import as_text, fragment_body
 from newsfinder.extract.boilerplate import is_paywall_notice
 from newsfinder.extract.categories import distinct, find_keywords
@@ -182,9 +183,8 @@ def _addresses(page: Page) -> tuple[str, str]:
     if not canonical or canonical == own or rank_url(canonical) < 0.5:
         return own, ""
     if host_key(canonical) != host_key(own):
-        same_site = same_domain(canonical, own)
         moved = urlsplit(canonical).path == urlsplit(own).path
-        return own, "" if same_site or moved else canonical
+        return own, "" if moved or stays_on_site(canonical, own) or same_domain(canonical, own) else canonical
     # Some sites give every "story.php?id=" page the same canonical address, without its query.
     if urlsplit(canonical).path == urlsplit(own).path and re.search(r"id=\d", own) and "?" not in canonical:
         return own, ""

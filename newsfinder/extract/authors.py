@@ -9,9 +9,8 @@ from selectolax.lexbor import LexborNode
 from newsfinder.extract.blocks import ends_sentence
 from newsfinder.extract.document import Document
 from newsfinder.extract.layout import Line
-from newsfinder.extract.markup import ancestors
 from newsfinder.extract.names import BY, LONGEST, is_person, split_names
-from newsfinder.extract.roles import Role, role_of, words_of
+from newsfinder.extract.roles import words_of
 from newsfinder.extract.text import one_line
 
 _META = (
@@ -93,9 +92,6 @@ def _likely_bylines(page: Document, lines: list[Line]) -> Iterator[list[str]]:
             yield _linked_names(line)
         if any(_NAMED_BYLINE.search(words_of(box.names)) for box in (line.box, line.box.parent) if box):
             yield [_spaced(line)]
-    for node in page.tree.css(_AUTHOR_ELEMENTS + ", [class*=byline i], [class*=author-name i]")[:2]:
-        if len(text := one_line(node.text(separator=" "))) < 80 and not any(map(_is_boilerplate, ancestors(node))):
-            yield [text]
 
 
 def _linked_names(line: Line) -> list[str]:
@@ -117,7 +113,3 @@ def _apart_from_links(text: str, node: LexborNode) -> str:
         if label := one_line(link.text()):
             text = text.replace(f" {label}", f" | {label}", 1)
     return text
-
-
-def _is_boilerplate(node: LexborNode) -> bool:
-    return node.tag == "aside" or role_of(node.attributes.get("class") or "") >= Role.BOILERPLATE

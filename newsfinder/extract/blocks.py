@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from newsfinder.extract.layout import HEADINGS, Box, Layout, Line
 from newsfinder.extract.roles import Role
-from newsfinder.urls import clean_url, same_domain
 
 PARAGRAPHS = HEADINGS | {"p", "li", "ul", "ol", "dl", "dd", "dt", "blockquote", "pre", "span"}
 _ROWS = frozenset({"tr", "tbody", "table"})
 _SENTENCE_END = re.compile(r"[.!?…。！？:][\"”’»')\]]*$")
 _FIELDS = "input[type=email], input[type=tel], input[name*=mail i]"
+_HOST = re.compile(r"\s*(?:https?:)?//(?:www\.)?([^/?#]*)", re.IGNORECASE)
 _POST = "blockquote.twitter-tweet"
 _ROLE_MARKS = {role: frozenset([role.name.lower()] if role else []) for role in Role}
 _NONE: frozenset[str] = frozenset()
@@ -40,6 +40,13 @@ def prose_of(line: Line) -> float:
     if length < 25 or line.linked > 0.6 or line.box.tag in HEADINGS:
         return 0
     return (length - 15) * (1 if ends_sentence(line.text) else 0.4)
+
+
+def stays_on_site(href: str, url: str) -> bool:
+    """A guide to shops or events has linked headings as a list of stories does, but they lead to other sites."""
+    target, own = _HOST.match(href), _HOST.match(url)
+    hosts = sorted((f".{found[1].lower()}" for found in (target, own) if found), key=len)
+    return not target or hosts[-1].endswith(hosts[0])
 
 
 def lineages(boxes: Iterable[Box]) -> Known:
@@ -76,7 +83,7 @@ class Marks:
 
     def of(self, box: Box) -> frozenset[str]:
         if (known := self._known.get(box)) is None:
-            shape = self._shape(box) if box.tag != "p" else None
+            shape = self._shape(box) if box.tag != "p" and box.role < Role.COMMENTS else None
             # A quoted post is part of the story, though its wrapper may be named for a video.
             is_post = box.role is Role.DETAIL and box.end - box.start < 9 and box.node.css_first(_POST)
             named = _NONE if is_post else _ROLE_MARKS[box.role]
@@ -95,19 +102,16 @@ class Marks:
             if size > 1 and paragraphs < 2 and any(map(self._leads_to_story, lines[:3])):
                 return "teaser"
             if sum(len(line.text) for line in lines) < 400:
-                if size > 1 and node.css_first(_FIELDS):
+                if size > 1 and "input" in box.embeds and node.css_first(_FIELDS):
                     return "prompt"
-                if size <= 3 and paragraphs < 2 and box.tag == "div" and node.css_first("img"):
+                if size <= 3 and paragraphs < 2 and box.tag == "div" and "img" in box.embeds:
                     return "picture"
         return "article" if box.tag == "article" else None
 
     def _leads_to_story(self, line: Line) -> bool:
-        """A guide to shops or events has linked headings too, but they lead to other sites."""
         if line.linked < 0.9 or (len(line.text) < 25 and line.box.tag not in HEADINGS):
             return False
-        link = line.box.node.css_first("a[href]")
-        href = (link.attrs.get("href") or "") if link else ""
-        return "#" not in href and ("//" not in href or same_domain(clean_url(href, self._url) or "", self._url))
+        return "#" not in line.href and stays_on_site(line.href, self._url)
 
 
 def find_blocks(lines: list[Line], marks: Marks) -> list[Block]:

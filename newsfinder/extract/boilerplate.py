@@ -44,7 +44,7 @@ _APPEAL = _pattern(r"""
 """)
 # Every alternative above holds one of these; looking for them first spares most lines the slow search.
 _PAYWALL_WORDS = "subscri,member,reading,log in,login,sign in,regist,limit,free ,unlock,suscri,leyendo".split(",")
-_APPEAL_WORDS = "reserved,cookies,javascript,our ,sign up,subscri,us on,commission,captcha,first on,like you".split(",")
+_APPEAL_WORDS = "reserved,cookie,javas, our ,your ,sign up,subscri,us on,commissi,captcha,first on,like you".split(",")
 # The label before a headline, a credit or a list of tags.
 _LABELLED = _pattern(r"""
     (?:related|read|see|watch|also|more|recommended|previous(?:ly)?|earlier|trending|must.read|don.t miss|icymi|listen)

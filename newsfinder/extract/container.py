@@ -18,6 +18,7 @@ from newsfinder.extract.weights import Signs, score
 _KEYWORD = re.compile(r"\w{5,}")
 _LEAD = re.compile(r"\b(?:lead|lede|intro)\b")
 _ADVERTISEMENT = re.compile(r"advert|\bads?\b|story continues|publicidad", re.IGNORECASE)
+_NEVER_JOINED = ("comments", "prompt", "teaser")
 _TEXT_TAGS = ("p", "li", "td", "th", "dd", "pre")
 COMMENTS_START = "after the heading of the comments"
 _CANDIDATES = 8
@@ -41,9 +42,9 @@ class Container:
         self._around_headline = lineages([headline.box if headline else layout.boxes[-1]])
         self.blocks = find_blocks([line for line in layout.lines if line.text != pointers.title], marks)
         self._from_headline = dict(self._around_headline)
-        self._free = [block for block in self.blocks if self._may_be_story(block)]
-        below = [block for block in self._free if block.lines[0].index > self._start]
-        self._below = below = [block for block in below if block.lines[0].box.tag != "li"]  # such as the key points
+        below = [block for block in self.blocks if block.lines[0].index > self._start]
+        self._free = list(filter(self._may_be_story, below))
+        self._below = below = [block for block in self._free if block.lines[0].box.tag != "li"]  # not the key points
         first = below[0].holder.lineage() if below and len(below[0].lines) > 1 else ()
         self._own_article = _article_of(self._around_headline) or _article_of(first) if headline else None
         # Its <article> holds more than a standfirst, so any other is another story's.
@@ -60,10 +61,9 @@ class Container:
 
     def cores(self) -> Iterator[tuple[Block, Signs]]:
         """The longest blocks and the first ones under the headline, each with the signs that it is the main one."""
-        first = [block for block in self._free if block.lines[0].index > self._start][:3]
         longest = sorted(self.blocks, key=lambda block: -block.prose)[:_CANDIDATES]
         keywords = set(_KEYWORD.findall(f"{self._pointers.title} {self._pointers.summary}".lower()))
-        for block in dict.fromkeys(longest + first):
+        for block in dict.fromkeys(longest + self._free[:3]):
             start, text = block.lines[0].index, _opening(block, 6)
             signs = {
                 "prose, up to a brief's": log(min(block.prose, 600) / 100),
@@ -83,14 +83,18 @@ class Container:
         whole = next(box for box in around if box in self._around_headline)
         named = next((box for box in core.lines[0].box.lineage() if box.role is Role.BODY), None)
         keywords = set(_KEYWORD.findall(f"{self._pointers.title.lower()} {_opening(core, 20)}"))
+        style = _style(core)
+        near = [box for box in around if box.end - box.start <= sizes[:3][-1]][-1]
         for block in self.blocks:
             line, start, end = block.lines[0], block.lines[0].index, block.lines[-1].index
+            if block is core or end < self._start < first or not (_holds(near, start) or _holds(whole, start)):
+                continue
+            marks, tag = self._marks.up_to(line.box, from_core), line.box.tag
+            if not marks.isdisjoint(_NEVER_JOINED):
+                continue
             common = next(box for box in block.holder.lineage() if box in around)
             level = sizes.index(common.end - common.start)
-            if block is core or end < self._start < first or (level > 2 and not _holds(whole, start)):
-                continue
             low, high = (last + 1, start) if start > last else (min(end + 1, first), first)
-            marks, tag = self._marks.up_to(line.box, from_core), line.box.tag
             is_plain, same_tag = marks <= HARMLESS, tag == core.lines[0].box.tag
             is_text = tag in _TEXT_TAGS if not same_tag else block.holder is core.holder
             adjoins = is_plain and same_tag and high - low < 5
@@ -104,7 +108,7 @@ class Container:
                 "outside the headline's box": not _holds(whole, start),
                 "outside the box named as the body": bool(named and "body" not in marks and not _holds(named, start)),
                 "not named as its paragraphs are": named is core.lines[0].box and "body" not in marks,
-                "same style": _style(block) == _style(core) and any(_style(core)[1:]),
+                "same style": any(style[1:]) and _style(block) == style,
                 "text among its paragraphs": is_among and is_plain and (is_text or "quotation" in marks),
                 "paragraphs that adjoin it": adjoins and len(block.lines) > 1,
                 "paragraphs within its box": is_plain and same_tag and not level and len(block.lines) > 1,

@@ -16,7 +16,7 @@ from newsfinder.extract.metadata import Metadata
 from newsfinder.extract.platforms import pattern_for
 from newsfinder.extract.roles import Role, role_of
 
-_OTHER_STORIES = re.compile("related|popular|trending|recommend|recirc|most-?read|teaser", re.IGNORECASE)
+_OTHER_STORIES = re.compile("related|popular|trending|recommend|recirc|most-?read|teaser")
 _HEADER_LINES = 30  # the most lines between headline and text that are searched for a byline or a date
 _FOOTER_LINES = 12  # the same after the text
 
@@ -102,7 +102,7 @@ class Document:
             if outer.mem_id in self._around_story:
                 break
             names = f"{outer.attrs.get('class') or ''} {outer.id or ''}"
-            if outer.tag in ("article", "nav", "aside") or _OTHER_STORIES.search(names):
+            if outer.tag in ("article", "nav", "aside") or _OTHER_STORIES.search(names.lower()):
                 return False
             if role_of(names) is Role.COMMENTS or (outer.tag == "li" and outer.css_first("h2, h3, h4")):
                 return False
@@ -146,6 +146,8 @@ def _in_other_story(line: Line, own: set[Box]) -> bool:
     for box in line.box.lineage():
         if box in own:
             break
-        if box.role is Role.COMMENTS or box.tag in ("article", "nav", "figure") or _OTHER_STORIES.search(box.names):
+        if box.role is Role.COMMENTS or box.tag in ("article", "nav", "figure"):
+            return True
+        if box.role is Role.BOILERPLATE and _OTHER_STORIES.search(box.names.lower()):
             return True
     return False

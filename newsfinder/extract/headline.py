@@ -15,6 +15,7 @@ _NAMED_HEADLINE = re.compile(r"headline|\bhed\b|(?:entry|post|article|story|page
 _NAMED_SITE = re.compile(r"logo|brand|(?:site|blog) ?(?:title|name)")
 _TITLE_TAGS = ("og:title", "twitter:title", "dc.title")
 _LONGEST = 300
+_SURE = 1.6  # an <h1> with the words of a declared title
 _ENOUGH = 0.55  # an <h1> has this score by itself; any other line needs to resemble a declared title
 
 
@@ -115,6 +116,8 @@ def _shown_headline(layout: Layout, titles: list[str], site_names: list[str]) ->
                 if score - 0.7 * (below_h1 and heading.tag != "h1") > best_score and not is_site_name(form, site_names):
                     best, best_score = Headline(form, line), score
                     below_h1 = heading.tag == "h1" and len(form.split()) > 6
+        if best_score >= _SURE:
+            break
     return best
 
 

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from itertools import islice
 from urllib.parse import urlsplit
 
-from selectolax.lexbor import LexborNode
-
 from newsfinder.extract.document import Document
 from newsfinder.extract.headline import resembles
 from newsfinder.extract.metadata import types_of
@@ -102,7 +100,7 @@ def _is_video(page: Document, is_written: bool) -> bool:
     is_named = bool(_VIDEO_TITLE.search(title))
     if length >= _CAPTION_CHARS or declares_paywall(metadata):
         return False
-    plays = bool(names or metadata.tag("og:video", "og:video:url", "twitter:player") or _own(page, _PLAYERS))
+    plays = bool(names or metadata.tag("og:video", "og:video:url", "twitter:player") or _has_own(page, _PLAYERS))
     return is_named or plays if length < _BLURB_CHARS else is_named and plays
 
 
@@ -115,14 +113,19 @@ def _is_gallery(page: Document, is_written: bool) -> bool:
     if length < _CAPTION_CHARS:
         lines = page.layout.lines[page.headline.start : page.headline.start + 15]
         counted = [int(found[1]) for line in lines if (found := _FIRST_SLIDE.fullmatch(line.text))]  # of a script's
-        pictures, is_bare = max([len(_own(page, _PICTURES)), *counted]), length < _BLURB_CHARS
-        return pictures >= (0 if is_bare else 3) if is_named else (is_bare or not is_written) and pictures >= 8
+        is_bare = length < _BLURB_CHARS
+        needed = 8 if not is_named else 0 if is_bare else 3
+        may_be = is_named or is_bare or not is_written
+        return may_be and (max(counted, default=0) >= needed or _has_own(page, _PICTURES, needed))
+    if is_written and not is_named:
+        return False
     slides = [line for line in page.body if any(_SLIDE.search(box.names) for box in islice(line.box.lineage(), 3))]
-    return (is_named or not is_written) and len(slides) > max(0.7 * len(page.body), 5)
+    return len(slides) > max(0.7 * len(page.body), 5)
 
 
-def _own(page: Document, selector: str) -> list[LexborNode]:
-    return [node for node in page.story_element.css(selector)[:30] if page.is_own(node)]
+def _has_own(page: Document, selector: str, count: int = 1) -> bool:
+    nodes = page.story_element.css(selector)[:30]
+    return len(nodes) >= count and len(list(islice(filter(page.is_own, nodes), count))) == count
 
 
 def _kind_of_names(names: Iterable[str]) -> str:

@@ -21,6 +21,7 @@ _INLINE = frozenset(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q ruby s samp small span strike"
     " strong sub sup time tt u var".split()
 )
+_EMBEDS = frozenset({"img", "input"})
 _MENUS = frozenset({"nav", "ul"})
 _TELLING = frozenset({"id", "role", "itemprop", "data-testid", "hidden", "style"})
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -37,11 +38,12 @@ class Box:
 
     node: LexborNode
     tag: str
-    names: str  # its class, id, role and itemprop
-    role: Role
     parent: "Box | None"
     start: int
     end: int = 0
+    names: str = ""  # its class, id, role and itemprop
+    role: Role = Role.PLAIN
+    embeds: frozenset[str] = frozenset()  # "img" and "input", if it holds any
 
     def lineage(self) -> Iterator["Box"]:
         """Itself, and then the boxes around it."""
@@ -57,6 +59,7 @@ class Line:
     linked: float  # the share of it that is inside links
     box: Box
     index: int
+    href: str  # of its first link
 
 
 @dataclass(slots=True)
@@ -73,18 +76,18 @@ def lay_out(root: LexborNode) -> Layout:
     lines: list[Line] = []
     boxes: list[Box] = []
     parts: list[str] = []
-    linked, withheld = 0, False
-    box = Box(root, "body", "", Role.PLAIN, None, 0)
+    linked, href, withheld = 0, "", False
+    box = Box(root, "body", None, 0)
 
     def end_line() -> None:
-        nonlocal linked
+        nonlocal linked, href
         if text := one_line("".join(parts)):
-            lines.append(Line(text, min(linked / len(text), 1.0), box, len(lines)))
+            lines.append(Line(text, min(linked / len(text), 1.0), box, len(lines), href))
         parts.clear()
-        linked = 0
+        linked, href = 0, ""
 
-    # No recursion: pages nest deeper than Python's stack. An entry holds children, "is a box" and "is in a link".
-    stack = [(root.iter(True), True, False)]
+    # No recursion: pages nest deeper than Python's stack. An entry holds children, "is a box" and its link's address.
+    stack: list[tuple[Iterator[LexborNode], bool, str | None]] = [(root.iter(True), True, None)]
     while stack:
         children, is_box, in_link = stack[-1]
         for node in children:
@@ -93,46 +96,68 @@ def lay_out(root: LexborNode) -> Layout:
                 text = node.text_content or ""
                 if parts or not text.isspace():
                     parts.append(text)
-                    linked += len(" ".join(text.split())) if in_link else 0
+                    if in_link is not None:
+                        linked, href = linked + len(" ".join(text.split())), href or in_link
             elif tag in _SILENT:
-                pass
+                if tag in _EMBEDS:
+                    box.embeds |= {tag}
             elif node.first_child is None:
                 if parts and tag not in _INLINE:
                     end_line()
-            elif tag in _INLINE and tag != "span":
-                stack.append((node.iter(True), False, in_link or (tag == "a" and "href" in node.attrs)))
-                break
-            else:
+            elif tag == "span":
                 names, role, hidden = _describe(tag, node.attributes)
-                if hidden and _WITHHELD.search(names) and node.css_first("p"):
-                    withheld = True
+                if hidden:
+                    withheld |= _is_withheld(node, names)
                     continue
-                if (hidden and tag == "span") or (tag in _MENUS and _is_menu(node, role, box)):
-                    continue
-                # A span with a role of its own, such as a caption, stands apart unless it is within a sentence.
-                opens = tag != "span" or (role is not None and not parts)
-                if opens:
-                    if parts:
-                        end_line()
-                    box = Box(node, tag, names, role or Role.PLAIN, box, len(lines))
+                # With a role of its own, such as a caption's, it stands apart unless it is within a sentence.
+                if opens := role is not None and not parts:
+                    box = Box(node, tag, box, len(lines))
                 stack.append((node.iter(True), opens, in_link))
+                break
+            elif tag in _INLINE:
+                stack.append((node.iter(True), False, node.attrs.get("href", in_link) if tag == "a" else in_link))
+                break
+            elif not (tag in _MENUS and _is_menu(node, box)):
+                if parts:
+                    end_line()
+                box = Box(node, tag, box, len(lines))
+                stack.append((node.iter(True), True, in_link))
                 break
         else:
             stack.pop()
-            if is_box:
-                if parts:
-                    end_line()
-                box.end = len(lines)
-                if box.end > box.start or not stack:
-                    boxes.append(box)
-                box = box.parent or box
-    return Layout(lines, boxes, withheld)
+            if not is_box:
+                continue
+            if parts:
+                end_line()
+            box.end, outer = len(lines), box.parent
+            if outer is None:
+                break
+            if box.end > box.start:  # many boxes hold no text, and their names need no reading
+                box.names, role, hidden = _describe(box.tag, box.node.attributes)
+                box.role = role or Role.PLAIN
+                boxes.append(box)
+                if hidden and _is_withheld(box.node, box.names):
+                    withheld = True
+                    del lines[box.start :]
+                    while boxes and boxes[-1].start >= box.start:
+                        boxes.pop()
+            if box.embeds:
+                outer.embeds |= box.embeds
+            box = outer
+    return Layout(lines, [*boxes, box], withheld)
 
 
-def _is_menu(node: LexborNode, role: Role | None, around: Box) -> bool:
+def _is_withheld(hidden: LexborNode, names: str) -> bool:
+    return bool(_WITHHELD.search(names) and hidden.css_first("p"))
+
+
+def _is_menu(node: LexborNode, around: Box) -> bool:
     """Menus are half of many pages, and no rule needs them. One that was left unclosed may hold the story, though."""
-    in_menu = around.role is Role.BOILERPLATE and (around.tag in ("li", "footer") or "nav" in around.names)
-    return (role is Role.BOILERPLATE or in_menu) and node.css_first("h1, p, time, [class*=byline]") is None
+    if _describe(node.tag or "", node.attributes)[1] is not Role.BOILERPLATE:
+        names, role, _ = _describe(around.tag, around.node.attributes)
+        if not around.parent or role is not Role.BOILERPLATE or not (around.tag in ("li", "footer") or "nav" in names):
+            return False
+    return node.css_first("h1, p, time, [class*=byline]") is None
 
 
 def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, Role | None, bool]:

@@ -17,20 +17,18 @@ def find_updates(layout: Layout, marks: Marks, headline: Line, *, declared: bool
     around = lineages([headline.box])
     own = next((box for box in around if box.tag == "article"), None)
     rows: defaultdict[tuple[Box | None, str], list[Box]] = defaultdict(list)
+    lines = layout.lines[headline.index + 1 :]
+    headings = {line for line in lines if line.box.tag in HEADINGS and (line.linked < 0.5 or "#" in line.href)}
+    starts = {line.index - n for line in (lines if is_live else headings) for n in range(3)}
     for box in layout.boxes:
-        if box.start > headline.index and box.end - box.start > 1 and box.tag != "p":
+        if box.start in starts and box.start > headline.index and box.end - box.start > 1 and box.tag != "p":
             opening = layout.lines[box.start : min(box.start + 3, box.end)]
-            levels = {line.box.tag for line in opening if line.box.tag in HEADINGS and _is_own(line)}
+            levels = {line.box.tag for line in opening if line in headings}
             is_beside = own is not None and box.end > own.end
             if (is_live or levels) and "h1" not in levels and _is_update(box, opening, layout, is_live, is_beside):
                 rows[box.parent, box.tag].append(box)
     found = ([box for box in row if marks.up_to(box, around) <= {"article", "body"}] for row in rows.values())
     return max((row for row in found if len(row) > 2 - is_live), key=len, default=[])
-
-
-def _is_own(heading: Line) -> bool:
-    """An update's heading may link to itself."""
-    return heading.linked < 0.5 or heading.box.node.css_first("a[href*='#']") is not None
 
 
 def _is_update(box: Box, opening: list[Line], layout: Layout, is_live: bool, is_beside: bool) -> bool:

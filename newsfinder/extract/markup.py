@@ -15,7 +15,7 @@ _FEW_STYLES = 400
 _DEEP = " > ".join("*" * 100)
 
 _STYLES = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
-_STYLE_TAG = re.compile(rb"<(?:%b)\s" % b"|".join(sorted(_STYLES)), re.IGNORECASE)
+_STYLE_TAG = re.compile(rb"<(?=[bcefinstuB-U])(?i:%b)\s" % b"|".join(sorted(_STYLES)))
 _INLINE = _STYLES | {b"span", b"label", b"sub", b"sup"}
 _NO_END = frozenset(
     b"area base body br col colgroup embed head hr html img input link meta optgroup option param source tbody tfoot"

@@ -18,15 +18,22 @@ _STRING = r'("(?:[^"\\]|\\.)*+"?)'
 _COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)|<!--(?:[^{{<]*?-->)?|-->", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*+[\]}}])", re.DOTALL)
 _WRAPPING = re.compile(r"(?://|/\*)?\s?(?:<!\[CDATA\[|\]\]>)(?:\s?\*/)?")
+_DECLARING = 'meta, script[type*="ld+json" i], [itemprop*=date i]'
 _VALUE_CHARS = 2_000
 
 
 class Metadata:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self.tags: dict[str, list[str]] = {}  # by name or property, in lower case
-        for node in tree.css("meta[content]"):
+        self.scripts: list[str] = []  # of JSON-LD
+        self.has_microdata_dates = self.is_og_article = False
+        for node in tree.css(_DECLARING):  # one search, as each walks the whole tree
             attributes = node.attributes
-            if content := (attributes["content"] or "").strip():
+            self.has_microdata_dates |= "date" in (attributes.get("itemprop") or "").lower()
+            if node.tag == "script":
+                self.scripts.append(node.text())
+            elif node.tag == "meta" and (content := (attributes.get("content") or "").strip()):
+                self.is_og_article |= (attributes.get("property"), attributes["content"]) == ("og:type", "article")
                 for name in {attributes.get(key) for key in ("property", "name", "http-equiv")}:
                     if name:
                         self.tags.setdefault(name.strip().lower(), []).append(content[:_VALUE_CHARS])
@@ -34,7 +41,7 @@ class Metadata:
         self.title = one_line(title.text()[:_VALUE_CHARS]) if title else ""
         canonical = tree.css_first("link[rel~=canonical i][href]")
         self.canonical = canonical.attributes["href"] if canonical else None
-        self.things = list(_read_jsonld(tree))
+        self.things = list(_read_jsonld(self.scripts))
         self._by_id = {thing["@id"]: thing for thing in self.things if isinstance(thing.get("@id"), str)}
         self.stories = self._of_type(_STORY_TYPE)
         self._own = self.stories[:2] + self._of_type(_PAGE_TYPE)
@@ -94,10 +101,10 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _read_jsonld(tree: LexborHTMLParser) -> Iterator[Thing]:
+def _read_jsonld(scripts: list[str]) -> Iterator[Thing]:
     """One block at a time, so that a broken one costs only itself."""
-    for node in tree.css('script[type*="ld+json" i]'):
-        for item in _read_block(node.text()):
+    for script in scripts:
+        for item in _read_block(script):
             if isinstance(item, dict):
                 for thing in (item, *_listed(item.get("@graph"))):
                     if isinstance(thing, dict):

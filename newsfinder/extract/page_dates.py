@@ -103,8 +103,8 @@ def _published_texts(page: Document) -> Iterator[tuple[str, str]]:
     yield from (("microdata", text) for text in _microdata(page, "datePublished"))
     yield from (("jsonld", text) for text in metadata.texts("dateCreated") + metadata.texts("uploadDate"))
     if not metadata.stories:  # a block that is not valid JSON may still hold a plain date
-        for script in page.tree.css('script[type*="ld+json" i]'):
-            if len(found := _IN_SCRIPT.findall(script.text())) == 1:
+        for script in metadata.scripts:
+            if len(found := _IN_SCRIPT.findall(script)) == 1:
                 yield "jsonld", found[0]
     lines = [line for line in page.around_headline if line is not page.headline.line and _may_be_dateline(line)]
     yield from (("time", text) for line in lines for text in _marked_dates(page, line))
@@ -116,6 +116,8 @@ def _published_texts(page: Document) -> Iterator[tuple[str, str]]:
 
 def _microdata(page: Document, name: str) -> list[str]:
     """The story's own value; teasers for other stories carry theirs too."""
+    if not page.metadata.has_microdata_dates:
+        return []
     selector = f"[itemprop~={name} i]"
     nodes = page.story_element.css(selector)[:1] or page.tree.css(f"{selector}:not(aside *, li *)")
     values = (

@@ -65,7 +65,9 @@ def next_story_page(tree: LexborHTMLParser, url: str) -> str | None:
 
 def _links_to(tree: LexborHTMLParser, number: int, base: str) -> Iterator[tuple[LexborNode, str]]:
     ending = re.compile(rf"(?:^|/|[=/_-]?page[=/_-]?|\w=){number}(?:\.html?|/)?(?:$|[&#?])")
-    for node in tree.css(f'[href*="{number}"]'):
+    likely = [f'[href$="{number}{end}"]' for end in ("", "/")]  # most addresses have a 2 somewhere
+    likely += [f'[href*="{number}{after}"]' for after in (".htm", "&", "#", "?", "/#", "/?")]
+    for node in tree.css(f'[href*="{number}"]:is({", ".join(likely)})'):
         href = node.attrs.get("href") or ""
         if ending.search(href) and (address := clean_url(href, base)):
             yield node, address

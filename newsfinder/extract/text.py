@@ -42,7 +42,8 @@ def decode_entities(text: str) -> str:
 
 def one_line(text: str) -> str:
     """`text` without control characters or runs of white space."""
-    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
+    line = " ".join(text.split())
+    return line if line.isprintable() else " ".join(_INVISIBLE.sub("", line).split())
 
 
 def lead_of(text: str) -> str | None:

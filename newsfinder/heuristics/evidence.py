@@ -6,6 +6,7 @@ from itertools import islice
 from math import log1p
 from urllib.parse import urlsplit
 
+from newsfinder.extract.blocks import stays_on_site
 from newsfinder.extract.dates import date_in_url
 from newsfinder.extract.headline import is_site_name, resembles
 from newsfinder.extract.layout import HEADINGS, Line
@@ -17,7 +18,6 @@ from newsfinder.extract.text import plain
 from newsfinder.extract.weights import Signs
 from newsfinder.heuristics import page_words as words
 from newsfinder.heuristics.url_rank import names_no_story
-from newsfinder.urls import clean_url, same_domain
 
 _NUMBERED = re.compile(r"[=/-]\d{4}|id=\d", re.IGNORECASE)
 _STORY_QUERY = re.compile(r"(?<!page)(?<!paged)(?<!cat)=\d")
@@ -139,14 +139,7 @@ def _is_list_of_teasers(page: Page) -> bool:
 def _link_above(page: Page, paragraph: Line) -> Line | None:
     for line in reversed(page.layout.lines[max(paragraph.index - 4, 0) : paragraph.index]):
         if line.linked > 0.9 and len(line.text) > 25:
-            return line if line is not page.headline.line and _stays_on_site(line, page.url) else None
+            return line if line is not page.headline.line and stays_on_site(line.href, page.url) else None
         if len(line.text) > 60:
             break
     return None
-
-
-def _stays_on_site(link: Line, url: str) -> bool:
-    """A guide to shops or events has a linked heading over each paragraph too, but its links lead elsewhere."""
-    anchor = link.box.node.css_first("a[href]")
-    target = anchor and clean_url(anchor.attributes["href"] or "", url)
-    return not target or same_domain(target, url)

@@ -29,8 +29,7 @@ class Context:
 
 
 def og_type(page: Page, context: Context) -> bool:
-    tags = page.tree.css('meta[property="og:type"]')
-    return any(tag.attributes.get("content") == "article" for tag in tags)
+    return page.metadata.is_og_article
 
 
 def linked_headlines(page: Page, context: Context) -> bool | float:
@@ -93,7 +92,8 @@ def _linked_share(
     """True, which passes any bound, where the headings are too few for a ratio to mean anything."""
     if len(headings) < context.min_headlines:
         return True
-    linked = sum(any(counts(a.attributes["href"] or "") for a in heading.css("a[href]")) for heading in headings)
+    links = ((node for node in heading.traverse() if node.tag == "a" and "href" in node.attrs) for heading in headings)
+    linked = sum(any(counts(link.attrs["href"] or "") for link in own) for own in links)
     return linked / len(headings) if headings else 0.0
 
 
