@@ -87,6 +87,7 @@ def scores(problems: list[Problem]) -> Iterator[str]:
     links = []
     for fold in range(FOLDS):
         WEIGHTS.update({problem.question: problem.table(fold) for problem in problems})
+        rank_url.cache_clear()
         for change, results in pages.items():
             results += [(extract(p.html, p.url), p) for p in changed_pages()[change] if fold_of(p.site) == fold]
         links += [(rank_url(x.url, x.text) >= 0.5, x) for x in saved_links() if fold_of(site_of(x.url)) == fold]
@@ -111,6 +112,7 @@ def main() -> None:
     for question in arguments.questions:  # the signs of a page depend on which text is found
         problems.append(problem := Problem(question))
         WEIGHTS[question] = problem.table()
+        rank_url.cache_clear()
         print(f"{question}: loss {(loss := problem.loss()):.1f}")
         for name in problem.names if arguments.ablate else ():
             print(f"  {problem.loss(name) - loss:+7.1f}  {name} ({WEIGHTS[question][name]})")

@@ -5,6 +5,7 @@ Each sign has a fitted weight in log-odds, and the rank is the logistic of their
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from math import exp
 from typing import NamedTuple
@@ -65,6 +66,7 @@ class _Address(NamedTuple):
     has_id: bool
 
 
+@lru_cache(maxsize=4096)  # a listing's links are ranked several times, and its menus again on each page
 def rank_url(url: str, text: str = "") -> float:
     """From 0 to 1; at 0.5 and up, the link probably leads to a story. `text` is the link's own, if it has any."""
     return round(1 / (1 + exp(-sum(rank_parts(url, text).values()))), 4)

@@ -26,9 +26,10 @@ class Patience:
     """How long one visit may take. Each answer earns time, so only slowness runs it out, not a large site."""
 
     EARNED = 1.0
+    stalled = 0.0  # seconds in which this process was too busy, or not scheduled, to read a reply: no site's slowness
 
     def __init__(self, seconds: float = math.inf) -> None:
-        self.deadline = monotonic() + seconds
+        self.deadline = monotonic() - Patience.stalled + seconds
         self.waits_twice = True  # whether a request that timed out is tried again
         self.check_lock: Callable[[Budget], None] = lambda _: None  # raises if another process has that budget
 
@@ -36,7 +37,7 @@ class Patience:
         self.deadline += seconds
 
     def lasts(self, seconds: float) -> bool:
-        return monotonic() + seconds <= self.deadline
+        return monotonic() - Patience.stalled + seconds <= self.deadline
 
 
 @dataclass(eq=False)

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from contextlib import AsyncExitStack
-from time import monotonic, process_time
+from time import monotonic
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -23,7 +23,7 @@ class Pacer(Middleware):
         super().__init__(crawler)
         self._in_all = asyncio.Semaphore(crawler.settings.getint("CONCURRENT_REQUESTS") or sys.maxsize)
         self._own_slots = crawler.settings.getdict("DOWNLOAD_SLOTS")
-        self._turns: dict[Request, tuple[AsyncExitStack, float]] = {}  # with the processor time at its start
+        self._turns: dict[Request, AsyncExitStack] = {}
 
     async def process_request(self, request: Request) -> None:
         async with self.session.unless_stopped():
@@ -40,21 +40,20 @@ class Pacer(Middleware):
         async with AsyncExitStack() as turn:
             await turn.enter_async_context(pacing.turn(site, patience_of(request), is_robots=is_robots))
             await turn.enter_async_context(self._in_all)
-            self._turns[request] = turn.pop_all(), process_time()
+            self._turns[request] = turn.pop_all()
 
     async def process_response(self, request: Request, response: Response) -> Response:
         if request in self._turns:
-            (turn, busy_before), pacing = self._turns.pop(request), self.session.pacing
+            turn, pacing = self._turns.pop(request), self.session.pacing
             async with turn:  # so that the request that is next in line already sees the platform
                 pacing.join(pacing.site(request.url), platforms.by_reply(response.url, response.headers))
             if response.status < 500:
                 self.session.last_answer_at = monotonic()
-                # Our own work is not the site's slowness.
-                patience_of(request).extend(Patience.EARNED + process_time() - busy_before)
+                patience_of(request).extend(Patience.EARNED)
         return response
 
     async def process_exception(self, request: Request, exception: Exception) -> None:
         if request in self._turns:
-            await self._turns.pop(request)[0].aclose()
+            await self._turns.pop(request).aclose()
         if isinstance(exception, BadCertificate | BadReply):
             self.session.last_answer_at = monotonic()

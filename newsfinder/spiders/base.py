@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from functools import cached_property
+from time import monotonic
 from typing import Any, Self
 
 from scrapy import Spider
@@ -12,6 +13,7 @@ from scrapy.settings import BaseSettings
 
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.errors import NewsfinderError
+from newsfinder.middlewares.budgets import Patience
 from newsfinder.middlewares.internals import EngineState
 from newsfinder.spiders.setup import install
 from newsfinder.store import Store
@@ -76,7 +78,9 @@ class FetchingSpider(Spider):
         while not (engine.is_closing or self.error):
             earlier, stranded = stranded, fetcher.awaited() if fetcher.outbox.empty() and engine.is_empty else set()
             fetcher.give_up(earlier & stranded)
+            due = monotonic() + WATCH_EVERY
             await asyncio.sleep(WATCH_EVERY)
+            Patience.stalled += max(monotonic() - due, 0)
         work.cancel()
         fetcher.session.stop()
         while True:

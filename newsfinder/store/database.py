@@ -208,8 +208,11 @@ class Store:
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         cursor = self.connection.cursor()
         cursor.row_factory = sqlite3.Row
-        with self._explained():
+        try:
             return _patiently(cursor, sql, parameters, BUSY_SECONDS)
+        except sqlite3.Error:
+            with self._explained():  # only now, as it takes longer than a simple query
+                raise
 
     def rows(self, sql: str, parameters: Parameters = ()) -> Iterator[sqlite3.Row]:
         """Streams the result."""

@@ -10,6 +10,7 @@ from pytest_twisted import ensureDeferred
 
 from newsfinder import clock, limits
 from newsfinder.middlewares import retry_after
+from newsfinder.middlewares.budgets import Patience
 from newsfinder.store import politeness
 from tests.website import gzipped
 
@@ -202,3 +203,22 @@ async def test_429_from_several_sites_holds_their_platform(website, crawl, store
         site.routes["/"] = (429, {}, "")
     await crawl(*sites, settings={"DOWNLOAD_DELAY": 0.01})
     assert politeness.held_until(store, "platform:blox") > clock.now() + timedelta(minutes=10)
+
+
+@pytest.mark.parametrize("whose", ["ours", "the site's"])
+@ensureDeferred
+async def test_only_a_sites_own_slowness_cuts_its_visit_short(website, crawl, monkeypatch, whose):
+    monkeypatch.setattr(Patience, "EARNED", 0)
+    site = website().with_feed()
+    fresh = site.fill(fresh=8, old=0)
+
+    class Stall:
+        def process_item(self, item):
+            time.sleep(0.4)  # as when other programs have the processor
+            return item
+
+    if whose != "ours":
+        site.routes |= {each.path: lambda each=each: time.sleep(1.5) or each.html(site.origin) for each in fresh}
+    stages = {Stall: 95} if whose == "ours" else {}
+    result = await crawl(site, spider="rss", settings={"STATION_PATIENCE": 2, "ITEM_PIPELINES": stages})
+    assert ("too slowly" in result.notes[0]) == (whose != "ours")

@@ -1,6 +1,7 @@
 """Running a crawl from a command."""
 
 import contextlib
+import gc
 import os
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from newsfinder.spiders.single import SinglePage
 from newsfinder.spiders.station import StationSpider
 from newsfinder.store import Store
 
+GC_EVERY = 4_000  # new objects; at Python's 700, most are those of the page that is being read
 _FAULTS = ("feedexport/failed", "spider_exceptions", "component_errors")
 
 
@@ -108,6 +110,8 @@ def fetch_one(command: BaseCommand, url: str, *, render: bool = False) -> tuple[
 
 def crawler_process(settings: Settings) -> AsyncCrawlerProcess:
     allow_many_connections()
+    gc.freeze()  # the modules, which every full collection would otherwise walk
+    gc.set_threshold(GC_EVERY)
     settings.set("RUN_BY_COMMAND", True)
     return AsyncCrawlerProcess(settings)
 
