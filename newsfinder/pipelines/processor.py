@@ -16,9 +16,9 @@ class ItemProcessor(ItemPipelineManager):
         try:
             return await super().process_item_async(item)
         except NewsfinderError as error:  # such as a full disk, which must end the crawl; Scrapy would only log it
-            if fetcher.item_done(item, error):
-                raise DropItem(str(error)) from error
-            raise
+            if not fetcher.item_done(item, error):
+                self.crawler.spider.fail(error)  # type: ignore[union-attr]
+            raise DropItem(str(error)) from error
         except Exception as error:
             if not (worked := isinstance(error, DropItem)):
                 self.crawler.stats.inc_value("component_errors/pipelines")  # type: ignore[union-attr]

@@ -39,6 +39,7 @@ logger = logging.getLogger(__name__)
 # first stories would come late and healthy sites would seem slow.
 ALWAYS_AT_ONCE, RAMP = 12, 4
 TICK = MOST_LAG = 0.05  # seconds
+MOST_BACKLOG = 2
 HEAD_START = 2  # seconds in which the first stations have the processor to themselves, before the late ones are sought
 
 
@@ -106,17 +107,19 @@ class StationSpider(ParsingSpider):
         self.crawler.signals.send_catch_log(stations_planned, total=len(targets))
         if self.plan.late:
             visits.add(asyncio.create_task(self._add_late(self.plan.late, targets)))
-        lag = 0.0
+        lag = backlog = 0.0
         try:
             while targets or visits:
                 # Stations that only queue for their platform's budget do not keep others waiting.
                 active = len(visits) - fetcher.pacing.queued_on_platforms
-                wanted = min(max(ALWAYS_AT_ONCE, active + RAMP * (lag < MOST_LAG)), at_once)
+                keeps_up = lag < MOST_LAG and backlog < MOST_BACKLOG
+                wanted = min(max(ALWAYS_AT_ONCE, active + RAMP * keeps_up), at_once)
                 for _ in range(min(wanted - active, len(targets))):
                     visits.add(asyncio.create_task(self._visit(targets.pop(), start)))
-                timeout, began = TICK if targets and wanted < at_once else 1, monotonic()
+                timeout, began = TICK if targets else 1, monotonic()
                 done, visits = await asyncio.wait(visits, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
                 lag = max(lag / 2, monotonic() - began - timeout)
+                backlog = max(backlog / 2, fetcher.outbox.qsize())  # requests and items that the engine has yet to take
                 for visit in done:
                     visit.result()
         finally:
