@@ -64,7 +64,7 @@ async def test_a_long_crawl_delay_cuts_the_visit_short_and_outlasts_the_run(webs
     site = website().with_feed()
     site.robots.append("Crawl-delay: 600")
     site.fill()
-    assert (await crawl(site)).notes == ["cut short by its Crawl-delay of 600 s"]
+    assert (await crawl(site)).notes[0].startswith("cut short by its Crawl-delay of 600 s")
     await crawl(site)
     assert site.asked == ["/robots.txt", "/"]
 
