@@ -56,6 +56,12 @@ def test_the_architecture_names_every_part():
     assert set(names("architecture.md", "Parts")) == {part for part in LEVEL if not part.startswith("_")}
 
 
+def test_the_files_that_the_architecture_names_exist():
+    named = set(re.findall(r"`([\w/]+\.py)`", (ROOT / "docs" / "architecture.md").read_text("utf-8")))
+    assert len(named) > 30
+    assert [name for name in named if not ((ROOT / name).exists() or (ROOT / "newsfinder" / name).exists())] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):

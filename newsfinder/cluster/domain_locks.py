@@ -1,6 +1,6 @@
-"""Who may crawl which station now.
+"""The queue of stations, and the locks that keep two processes off one site.
 
-The pacing lives in each process, so each domain, and each platform with one rate limit, has a lock that one process
+Each process paces its own requests, so each domain, and each platform with one rate limit, has a lock that one process
 or batch holds at a time. A station goes out with the locks that it is known to need. If its visit meets another (a
 redirect, a feed elsewhere, a platform that shows only now), it comes back before that request and goes out again.
 """
@@ -41,9 +41,9 @@ class Task:
     was_unreachable: bool = False  # at its last visit
     # The queue fills the rest.
     number: int = 0
-    lane: str = ""  # the lock whose budget it mostly waits for
+    lane: str = ""  # the domain or platform whose rate limit it mostly waits for
     locks: frozenset[str] = frozenset()
-    recognised: dict[str, tuple[str, int]] = field(default_factory=dict)  # host: its platform, and requests unpaid
+    recognised: dict[str, tuple[str, int]] = field(default_factory=dict)  # host: its platform, and its requests so far
     idle_for: float | None = None  # seconds since another holder gave up one of its locks
     emitted: list[str] = field(default_factory=list)  # ids, before it was handed over
 
@@ -61,7 +61,7 @@ class Outcome:
 @dataclass(slots=True)
 class Assignment:
     tasks: list[Task] = field(default_factory=list)
-    claims: dict[str, str] = field(default_factory=dict)  # as Crawl.claims, under the locks that are new to the holder
+    claims: dict[str, str] = field(default_factory=dict)  # as Crawl.claims, for the domains that are new to the holder
 
 
 class TaskQueue:
@@ -85,7 +85,7 @@ class TaskQueue:
         return len(self._lanes.get(holder, ()))
 
     def expect(self, targets: Iterable[Target]) -> None:
-        """Each of these stations has the first claim to the site that it is listed under."""
+        """If another station redirects to the site of one of these, that other one counts as the double."""
         self._claims.clear()
         for target in targets:
             self._claim(site_key(target.station.url), target.station.key)

@@ -31,7 +31,7 @@ from newsfinder.urls import host_key
 BATCH_STATIONS = 100
 FEWEST_STATIONS = 10  # a crawl is not spread thinner, as each batch starts a process
 BATCH_SECONDS = 600
-# The most stations that one goes out with after each loss, so that a station which kills its batch ends up alone.
+# A station's largest batch after 0, 1, 2 and 3 lost ones, so that a station which kills its batch ends up alone.
 AFTER_LOSSES = (math.inf, math.inf, 10, 1)
 
 

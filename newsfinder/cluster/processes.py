@@ -28,7 +28,7 @@ from newsfinder.store import Store, links, sites
 
 STATIONS_A_PROCESS = 500  # unless the user says how many: a smaller crawl waits for its sites, not for the processor
 TICK = 0.02
-NEWS_OF_ANSWERS = 0.1  # seconds between two, at least
+RELAY_EVERY = 0.1  # the least seconds between two messages that some site has answered
 BACKLOG = 500  # events; beyond it the children wait for the output
 
 
@@ -113,7 +113,7 @@ class ParentSpider(StationSpider):
                 if report := self.queue.settle(value):
                     self.crawler.signals.send_catch_log(station_done, report=report)
                 self._assign()
-            case "answered" if value > self._answered_at + NEWS_OF_ANSWERS:
+            case "answered" if value > self._answered_at + RELAY_EVERY:
                 self._answered_at = value
                 for each in self.children:
                     each.send(kind, value)

@@ -1,4 +1,4 @@
-"""What travels with a batch and comes back: all that is known of its stations, and the stories that it found."""
+"""Copies what the store knows of a batch's stations into the worker's store, and the changes and stories back."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""A process that crawls a part: it visits the stations that it is given, and keeps to their locks."""
+"""Runs the visits that a child process is assigned, and stops one that needs a lock which it was not given."""
 
 import asyncio
 import math
@@ -49,7 +49,7 @@ class TaskRunner:
             return await self._visit(task)
 
     def _take_over(self, task: Task, received_at: float) -> None:
-        """Goes on from where the last holder's pacing stood."""
+        """Spaces its first request from the last one that another process made to the same site."""
         if task.idle_for is not None:
             shared = [lock for lock in task.locks if lock.startswith(PLATFORM)]
             for name in (host_key(task.target.station.url), *task.recognised, *shared):

@@ -43,7 +43,7 @@ async def wait(seconds: float, tasks: Collection[asyncio.Task[Any]]) -> None:
 
 @contextmanager
 def survived(what: str) -> Iterator[None]:
-    """A full disk or a locked store passes, and an error at one station says nothing of the next."""
+    """Logs an error and goes on: a full disk or a locked store may pass, and the next station may work."""
     try:
         yield
     except NewsfinderError as error:

@@ -13,7 +13,7 @@ from newsfinder.config import index_sites, load_config
 from newsfinder.crawl.decisions.schedule import LONGEST_CATCH_UP
 from newsfinder.crawl.plan import OWN_CRAWLERS, Plan, Target, make_plan
 from newsfinder.newsroom import upgrade
-from newsfinder.newsroom.by_hand import added_stations
+from newsfinder.newsroom.added_stations import added_stations
 from newsfinder.options import CrawlOptions
 from newsfinder.publish.announce import announce_due
 from newsfinder.store import Store, schedule, story_rows

@@ -62,7 +62,7 @@ def _note_error(store: Store, error: StoreError) -> None:
 
 
 def _standing_error(store: Store, beat: schedule.Heartbeat) -> str | None:
-    """A heartbeat may fit where a story does not, so while polls fail, only a stored story ends the trouble."""
+    """A full disk may still take a heartbeat. So while polls fail, the error stands until a story is stored."""
     try:
         time, _, error = _error_file(store).read_text("utf-8", "replace").strip().partition(" ")
         at = datetime.fromisoformat(time)

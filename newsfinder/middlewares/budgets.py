@@ -1,4 +1,4 @@
-"""When a request may go out: the spacing of each site, budgets shared by a platform, and holds."""
+"""When a request may go out: the spacing of each site, budgets shared by a platform, and waits that a site asks for."""
 
 import asyncio
 import math
@@ -15,15 +15,15 @@ from newsfinder.store import Store, politeness
 from newsfinder.urls import host_key
 
 SHORT_WAIT = 30  # seconds of Retry-After that are waited out
-# A request may reach its site later than it left, and so crowd those after it. Only its answer shows that it has
-# arrived, so each run of this many requests is also spaced from the answer to the one before the run.
+# Requests that leave evenly can arrive in a bunch. So a request also waits until 11.25 spacings have passed since the
+# answer to the 12th before it, which had certainly arrived by then.
 RUN, RUN_SPACINGS = 12, 11.25
 IDLE = 86400  # seconds
-REMEMBERED_DELAY = 5  # a Crawl-delay from here on outlasts the start of the next run
+REMEMBERED_DELAY = 5  # seconds; a Crawl-delay this long is stored, so that the next run's first request keeps it
 
 
 class Patience:
-    """How long one visit may take. Each answer earns time, so only slowness runs it out, not a large site."""
+    """How long one visit may take. Each answer adds a second, so a slow site runs out of time and a large one not."""
 
     EARNED = 1.0
     stalled = 0.0  # seconds in which this process was too busy, or not scheduled, to read a reply: no site's slowness
@@ -102,7 +102,7 @@ class Pacing:
         """From now on the site draws on its platform's budget too. A spacing of 0 lifts shared budgets."""
         if platform and platform.shared_limit and self.spacing and not site.shared:
             site.shared = shared = self.budget(f"platform:{platform.name}")
-            if site.asked:  # what it asked before it was recognised is paid back
+            if site.asked:  # its requests from before it was recognised count against the platform too
                 shared.last_at = max(shared.last_at, monotonic() - shared.spacing) + site.asked * shared.spacing
 
     def hold(self, budget: Budget, seconds: float, *, rate_limited: bool) -> None:

@@ -73,7 +73,7 @@ class FetchingSpider(Spider):
         logger.log(logging.DEBUG if self.settings.getbool("RUN_BY_COMMAND") else logging.ERROR, "%s", error)
 
     async def _watch(self, engine: EngineState, work: asyncio.Task[None]) -> None:
-        """Ends the work when Scrapy closes the spider, and a visit's wait for what will never come."""
+        """Cancels the work when Scrapy closes the spider, and wakes a visit whose request a middleware has dropped."""
         fetcher, stranded = self.fetcher, set[asyncio.Future[Any]]()
         while not (engine.is_closing or self.error):
             earlier, stranded = stranded, fetcher.awaited() if fetcher.outbox.empty() and engine.is_empty else set()

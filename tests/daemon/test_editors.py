@@ -6,7 +6,7 @@ import pytest
 from pytest_twisted import ensureDeferred
 
 from newsfinder import Newsroom, Station
-from newsfinder.newsroom import mending
+from newsfinder.newsroom import station_repairs
 from newsfinder.stations import editing
 from newsfinder.stations.health import health
 from newsfinder.store import sites
@@ -52,7 +52,7 @@ async def test_a_mended_station_is_polled_at_once(world, website, store, site, h
     def mend():
         assert sites.load(store, station.key).retry_at > world.now + timedelta(minutes=20)
         if has_moved:
-            mending.change_address(store, station, mended.url)
+            station_repairs.change_address(store, station, mended.url)
         else:
             dead.routes["/"] = site.routes["/"]
             editing.retry(store, station.key)

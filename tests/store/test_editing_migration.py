@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from newsfinder import Article, Newsroom, Station, clock
-from newsfinder.newsroom.by_hand import added_stations
+from newsfinder.newsroom.added_stations import added_stations
 from newsfinder.newsroom.intake import Intake
 from scripts.keep_store import FOLDER
 

@@ -9,8 +9,8 @@ from werkzeug import Response
 from newsfinder import clock
 from newsfinder.errors import InputError
 from newsfinder.items import STATION_KINDS, Station
-from newsfinder.newsroom import NotFound, mending
-from newsfinder.newsroom.by_hand import added_stations, station_of
+from newsfinder.newsroom import NotFound, station_repairs
+from newsfinder.newsroom.added_stations import added_stations, station_of
 from newsfinder.stations import editing, select
 from newsfinder.stations.edited import is_removed
 from newsfinder.stations.health import health, visited_stations
@@ -75,25 +75,25 @@ def retry() -> Response:
 
 @routes.post("/address")
 def change_address() -> Response:
-    station = mending.change_address(store(), _station(), text("url"))
+    station = station_repairs.change_address(store(), _station(), text("url"))
     return done(f"The address of {station.name} is now {station.url}. {when_crawled(station)}")
 
 
 @routes.post("/sources")
 def add_source() -> Response:
     station = _station()
-    mending.add_source(store(), station, text("url"), text("kind"))
+    station_repairs.add_source(store(), station, text("url"), text("kind"))
     return done(f"Added the {text('kind')}. {when_crawled(station)}")
 
 
 @routes.post("/sources/remove")
 def remove_source() -> Response:
-    mending.remove_source(store(), _station(), text("url"))
+    station_repairs.remove_source(store(), _station(), text("url"))
     return done("Removed the source. Its stories stay.")
 
 
 @routes.post("/remove")
 def remove() -> Response:
     station = _station()
-    mending.remove(store(), station)
+    station_repairs.remove(store(), station)
     return done(f"Removed {station.name}. No crawl visits it until it is added again.", "/-/edit/health")

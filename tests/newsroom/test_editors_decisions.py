@@ -7,8 +7,8 @@ import pytest
 from newsfinder import InputError, Station
 from newsfinder.crawl.decisions.state import SiteState, Source
 from newsfinder.geo.places import Place
-from newsfinder.newsroom import mending
-from newsfinder.newsroom.by_hand import added_stations
+from newsfinder.newsroom import station_repairs
+from newsfinder.newsroom.added_stations import added_stations
 from newsfinder.newsroom.ownership import removed_among
 from newsfinder.newsroom.rules.acceptance import Policy, screening
 from newsfinder.stations import editing
@@ -183,7 +183,7 @@ def test_a_new_address_outlasts_the_poll_that_was_under_way(town, room, store, f
     story = town.publish(at=station)
     dead = SiteState(station.key, station.url, status="dead", retry_at=town.now, sources=[Source(FEED, "feed")])
     sites.save(store, dead)
-    mending.change_address(store, station, "sound.example")
+    station_repairs.change_address(store, station, "sound.example")
     sites.save(store, dead)
     assert (editing.take_retries(store, ["ledger.test"]), editing.take_retries(store, [station.key])) == (
         set(),
@@ -194,7 +194,7 @@ def test_a_new_address_outlasts_the_poll_that_was_under_way(town, room, store, f
     assert from_file()[0].url == town.entry(story).article.station_url == "https://sound.example/"
     assert editing.take_retries(store, [station.key]) == set()
     with pytest.raises(InputError, match="address of Sound Post"):
-        mending.change_address(store, from_file()[1], "sound.example")
+        station_repairs.change_address(store, from_file()[1], "sound.example")
 
 
 @pytest.mark.parametrize(

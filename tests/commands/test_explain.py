@@ -16,13 +16,14 @@ STORY = f"""<html lang="en"><title>Council approves new bridge | Bugle</title><l
 
 
 @pytest.fixture(autouse=True)
-def saved(folder):
+def saved(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     Path("saved.html").write_text(STORY)
 
 
 @pytest.fixture
-def server(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as serving:
+def server(tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as serving:
         Thread(target=serving.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{serving.server_port}"
         serving.shutdown()
