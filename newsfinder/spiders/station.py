@@ -40,7 +40,8 @@ logger = logging.getLogger(__name__)
 ALWAYS_AT_ONCE, RAMP = 12, 4
 TICK = MOST_LAG = 0.05  # seconds
 MOST_BACKLOG = 2
-HEAD_START = 2  # seconds in which the first stations have the processor to themselves, before the late ones are sought
+# Seeking the late stations takes the processor, so it waits until the first story has been shown.
+HEAD_START, AFTER_FIRST_STORY = 6, 0.5  # seconds; the first is the longest wait
 
 
 class StationSpider(ParsingSpider):
@@ -134,7 +135,10 @@ class StationSpider(ParsingSpider):
         self.crawler.signals.send_catch_log(station_done, report=report)
 
     async def _add_late(self, find: Callable[[], list[Target]], waiting: list[Target]) -> None:
-        await asyncio.sleep(HEAD_START)
+        stats, deadline = self.crawler.stats, monotonic() + HEAD_START
+        while monotonic() < deadline and not (stats and stats.get_value("item_scraped_count")):
+            await asyncio.sleep(TICK)
+        await asyncio.sleep(AFTER_FIRST_STORY)
         found = await asyncio.to_thread(find)
         self._admit(self.crawl, found)
         waiting[:0] = reversed(found)
