@@ -7,7 +7,7 @@ from time import monotonic
 import aiohttp
 from scrapy import Request
 from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler, _ClientResponse
-from scrapy.crawler import Crawler
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.exceptions import (
     CannotResolveHostError,
     DownloadCancelledError,
@@ -22,6 +22,7 @@ from newsfinder import limits, trust
 from newsfinder.middlewares.base import Session
 from newsfinder.middlewares.failures import BadCertificate, BadReply, FetchError
 from newsfinder.middlewares.guard import GuardedResolver
+from newsfinder.store.database import shorten_waits
 
 KEEP_ALIVE = 15  # seconds; a large crawl would otherwise run out of file descriptors
 ADDRESSES_KEPT = 600  # seconds
@@ -156,3 +157,10 @@ class EngineState:
     async def process_late(self, item: object) -> None:
         """For an item that must be written although `start` is no longer read."""
         await self.engine.scraper.start_itemproc_async(item, response=None)
+
+
+class StoppableProcess(AsyncCrawlerProcess):
+    def _signal_shutdown(self, signum: int, frame: object) -> None:
+        """Scrapy stops in the reactor's thread, which may be waiting for another program's lock on the store."""
+        shorten_waits()
+        super()._signal_shutdown(signum, frame)

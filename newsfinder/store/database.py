@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic, sleep
@@ -21,6 +22,7 @@ from newsfinder.store.migrations import migrations
 FILE_NAME = "newsfinder.db"
 BUSY_SECONDS = 60
 _WAIT_SECONDS = 0.5
+_STOPPING_SECONDS = 2
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -50,6 +52,7 @@ class StoreError(NewsfinderError):
 
 
 _listeners: list[Callable[[StoreError], None]] = []
+_longest_wait = inf  # seconds
 
 
 def to_epoch(moment: datetime | None) -> float | None:
@@ -58,6 +61,12 @@ def to_epoch(moment: datetime | None) -> float | None:
 
 def from_epoch(seconds: float | None) -> datetime | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
+
+
+def shorten_waits() -> None:
+    """For a process that was told to stop, and whose signal handler cannot interrupt a wait for a lock."""
+    global _longest_wait
+    _longest_wait = min(_longest_wait, _STOPPING_SECONDS)
 
 
 def check_home() -> None:
@@ -240,13 +249,18 @@ def _code(error: sqlite3.Error) -> int:
 
 def _patiently(cursor: sqlite3.Cursor, sql: str, parameters: Parameters, seconds: float) -> sqlite3.Cursor:
     """Waits for a lock in short turns, since Python handles no signal while SQLite waits."""
-    deadline = monotonic() + seconds
+    global _longest_wait
+    began = monotonic()
     while True:
         try:
             return cursor.execute(sql, parameters)
         except sqlite3.OperationalError as error:
             # A write beside an unfinished read of an older state fails at once, and would do so every time.
             is_stale = error.sqlite_errorcode == sqlite3.SQLITE_BUSY_SNAPSHOT
-            if _code(error) != sqlite3.SQLITE_BUSY or is_stale or monotonic() >= deadline:
+            if _code(error) != sqlite3.SQLITE_BUSY or is_stale or (waited := monotonic() - began) >= seconds:
+                raise
+            if waited >= _longest_wait:  # the writes that follow must not each wait as long
+                _longest_wait = 0
+                cursor.execute("PRAGMA busy_timeout = 0")
                 raise
             sleep(0.01)

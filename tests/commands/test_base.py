@@ -2,6 +2,8 @@ import argparse
 import signal
 import subprocess
 import sys
+import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -68,3 +70,24 @@ def test_output_to_a_full_disk_ends_in_one_line(tmp_path, store, website, comman
         result = subprocess.run(words, cwd=tmp_path, stdout=full, stderr=subprocess.PIPE, text=True)
     assert result.returncode == 1 and "Traceback" not in result.stderr
     assert result.stderr.endswith("newsfinder: cannot write the output: No space left on device\n")
+
+
+def test_a_crawl_stops_on_sigterm_under_another_programs_write_lock(website, store):
+    site, locked = website().with_feed(), threading.Event()
+    site.fill()
+    site.routes["/feed/"] = lambda: locked.wait(100) and site.rss(site.newest())
+    words = ["crawl", "rss", "-a", f"url={site.url}", "-s", "DOWNLOAD_DELAY=0"]
+    script = "from newsfinder.store import database; database.BUSY_SECONDS = 1e6; import newsfinder.__main__"
+    with subprocess.Popen([sys.executable, "-c", script, *words], stderr=subprocess.PIPE, text=True) as crawl:
+        try:
+            while "/feed/" not in site.asked:
+                assert crawl.poll() is None
+                time.sleep(0.05)
+            with store.write():
+                locked.set()
+                time.sleep(1)  # so that it is most likely waiting already
+                crawl.terminate()
+                said = crawl.communicate(timeout=100)[1]
+        finally:
+            crawl.kill()
+    assert crawl.returncode != 0 and "Traceback" not in said, said

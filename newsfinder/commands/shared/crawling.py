@@ -19,6 +19,7 @@ from newsfinder.crawl.feed_export import ReaderLeft
 from newsfinder.crawl.plan import Plan, make_plan
 from newsfinder.crawl.report import station_done, stations_planned
 from newsfinder.errors import InputError, did_you_mean
+from newsfinder.middlewares.internals import StoppableProcess
 from newsfinder.options import ARGUMENTS, CrawlOptions
 from newsfinder.spiders.base import FetchingSpider
 from newsfinder.spiders.single import SinglePage
@@ -113,7 +114,7 @@ def crawler_process(settings: Settings) -> AsyncCrawlerProcess:
     gc.freeze()  # the modules, which every full collection would otherwise walk
     gc.set_threshold(GC_EVERY)
     settings.set("RUN_BY_COMMAND", True)
-    return AsyncCrawlerProcess(settings)
+    return StoppableProcess(settings)
 
 
 def allow_many_connections() -> None:
