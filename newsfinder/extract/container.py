@@ -10,7 +10,7 @@ from itertools import accumulate
 from math import log, log1p
 
 from newsfinder.extract.blocks import HARMLESS, Block, Marks, ends_sentence, find_blocks, lineages
-from newsfinder.extract.boilerplate import announces_more, follows_story
+from newsfinder.extract.boilerplate import follows_story
 from newsfinder.extract.layout import HEADINGS, Box, Layout, Line
 from newsfinder.extract.roles import Role
 from newsfinder.extract.weights import Signs, score
@@ -92,8 +92,6 @@ class Container:
             marks, tag = self._marks.up_to(line.box, from_core), line.box.tag
             if not marks.isdisjoint(_NEVER_JOINED):
                 continue
-            common = next(box for box in block.holder.lineage() if box in around)
-            level = sizes.index(common.end - common.start)
             low, high = (last + 1, start) if start > last else (min(end + 1, first), first)
             is_plain, same_tag = marks <= HARMLESS, tag == core.lines[0].box.tag
             is_text = tag in _TEXT_TAGS if not same_tag else block.holder is core.holder
@@ -103,15 +101,13 @@ class Container:
             signs = {
                 "prior": 1,
                 "words of the core": sum(map(keywords.__contains__, words)) / (len(words) + 5),
-                "within its box": not level,
-                "levels apart": log1p(level),
+                "within its box": _holds(core.holder, start),
                 "outside the headline's box": not _holds(whole, start),
                 "outside the box named as the body": bool(named and "body" not in marks and not _holds(named, start)),
                 "not named as its paragraphs are": named is core.lines[0].box and "body" not in marks,
                 "same style": any(style[1:]) and _style(block) == style,
                 "text among its paragraphs": is_among and is_plain and (is_text or "quotation" in marks),
                 "paragraphs that adjoin it": adjoins and len(block.lines) > 1,
-                "paragraphs within its box": is_plain and same_tag and not level and len(block.lines) > 1,
                 "before it": end < first,
                 "one paragraph after its box": start >= core.holder.end and len(block.lines) == 1,
                 "a list before it": end < first and tag == "li",
@@ -119,10 +115,6 @@ class Container:
                 "a <div> beside other markup": tag == "div" and not same_tag,
                 "only an advertisement between": adjoins and any(map(_is_advertisement, self._lines[low:high])),
                 "links between": self._links_between(low, high),
-                "under a heading for other stories": any(
-                    above.box.tag in HEADINGS and announces_more(above.text)
-                    for above in self._lines[max(start - 2, 0) : start]
-                ),
             }
             yield block, signs | self._signs(block, marks, last)
 
@@ -147,7 +139,6 @@ class Container:
             "in another article": "article" in marks and is_beside,
             "prose": log(block.prose / 100),
             "sentences": sum([ends_sentence(line.text) for line in lines[:10]]) / min(len(lines), 10),
-            "in <p>": line.box.tag == "p",
             "opens as the summary": len(opening) > 30 and any(opening in line.text for line in lines[:2]),
             "in the declared text": line.text[5:45] in self._pointers.declared,
         }

@@ -6,7 +6,7 @@ from itertools import islice
 from math import log1p
 from urllib.parse import urlsplit
 
-from newsfinder.extract.blocks import stays_on_site
+from newsfinder.extract.blocks import ends_sentence, stays_on_site
 from newsfinder.extract.dates import date_in_url
 from newsfinder.extract.headline import is_site_name, resembles
 from newsfinder.extract.layout import HEADINGS, Line
@@ -31,13 +31,14 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
     numbered = bool(_NUMBERED.search(f"{address.path}?{address.query}"))
     at_root = address.netloc and _FRONT_PAGE.fullmatch(address.path)
     dated, signed = shows_date(page), bool(page.bylines)
-    prose = sum(len(line.text) for line in page.body if len(line.text) > 60)
+    prose = sum(len(line.text) for line in page.body if len(line.text) > 60 or ends_sentence(line.text))
     is_reported = signed and len(metadata.stories) in (1, 2)  # a listing may declare each of its stories
     has_reason = page.kind != "article" or page.paywall[0]  # to have little text
     headlines = [] if has_reason else _other_headlines(page)
     starts_story = bool(page.body) and _starts_story(page, headlines)
     header = page.layout.lines[page.headline.start : page.body[0].index] if starts_story else []
-    is_brief = starts_story and (signed or metadata.stories or any(has_date(line.text) for line in header))
+    has_dateline = any(has_date(line.text) for line in header)
+    is_brief = starts_story and (signed or metadata.stories or has_dateline)
     linked = sum(len(line.text) for line in headlines if line not in page.body)
     is_marked = dated or signed or metadata.stories or date_in_url(page.url)
     is_teasers = _is_list_of_teasers(page)
@@ -59,7 +60,6 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
         "event": not is_reported and _is_event(page),
         "story template": (is_story := page.has_template("story")),
         "other template": not is_story and page.has_template("other"),
-        "another og:type": metadata.tag("og:type").lower() in ("website", "profile"),
         "story schema": len(metadata.stories) in (1, 2),
         "listing schema": not is_reported and metadata.has_type(*words.LISTING_TYPES),
         "date": dated,
@@ -68,9 +68,9 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
         "headline": len(title.split()) > 4 or len(title.encode()) > 30,
         "text": log1p(min(max(prose, 300 * has_reason), 3000) / 100),
         "text under the headline": starts_story,
+        "signed and dated above its text": signed and has_dateline,
         "teasers": is_teasers and not is_reported,
         "teasers in a story": is_teasers and is_reported,
-        "other headlines": log1p(len(headlines)) * (prose < 600 and not starts_story),
         "more headlines than text": linked > prose + 200 and not (is_brief or is_reported),
     }
 

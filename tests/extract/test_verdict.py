@@ -189,11 +189,13 @@ def test_named_heuristics(story, name, context, value):
     assert (found, type(found)) == (value, type(value))
 
 
-def test_a_short_list_is_a_story_if_the_feed_lists_it(story):
+def test_a_short_list_is_a_story_if_the_feed_lists_it_or_it_is_signed_and_dated(story):
     items = "<ul><li>A bike was taken.</li><li>A horse got out on Quarry Road.</li><li>A driver was cited.</li></ul>"
     page = Page(f"<title>Police blotter</title><article><h1>Police blotter</h1>{items}</article>", SITE + "/blotter/")
     assert page.text == "A bike was taken.\n\nA horse got out on Quarry Road.\n\nA driver was cited."
     assert BUILT_IN["looks_like_article"](page, Context(SITE, link_text="Police blotter", listed=True))
+    signed = Page(f"<title>Police blotter</title><h1>Police blotter</h1>{SIGNED}{items}", SITE + "/police-blotter.html")
+    assert BUILT_IN["looks_like_article"](signed, Context(SITE, link_text="Police blotter"))
 
 
 def test_a_maintenance_page_is_no_story_though_the_feed_lists_its_address(story):
