@@ -1,6 +1,5 @@
 """The stories that a report counts, and what it counts each as. `export --report` writes these same stories."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -63,7 +62,8 @@ def count(
     rows = list(report_rows.with_their_events(store, numbers))
     wanted = [row for row in rows if row.seq in numbers]
     stories = {row.seq: row for row in (_within(wanted, dates) if is_dated else wanted)}
-    numbers = set(stories)
+    if len(stories) < len(numbers):
+        numbers = set(stories)
     needs = {need: report_rows.tagged(store, slugs) & numbers for need, slugs in NEEDS.items()}
     classes = {
         "local": about.intersection([row.seq for row in stories.values() if row.scope == "local"]),
@@ -99,14 +99,17 @@ def _within(rows: Iterable[StoryRow], dates: Dates) -> Iterable[StoryRow]:
 def _compare(store: Store, counted: Counted, rows: list[StoryRow]) -> None:
     """Holds each story against the others of its event, wherever and whenever they were published."""
     newsrooms = {each.id: same[0].id for same in by_outlet(counted.publishers.values()) for each in same}
-    events = defaultdict(list)
+    # Most stories are alone in their event, and need no comparing.
+    alone: dict[str, StoryRow] = {}
+    events: dict[str, list[StoryRow]] = {}
     for row in rows:
-        events[row.event].append(row)
+        if (other := alone.setdefault(row.event, row)) is not row:
+            events.setdefault(row.event, [other]).append(row)
+        elif row.syndicated:
+            events[row.event] = [row]
     stories, sources, shared, first = counted.stories, counted.sources, set(), set()
     by_agency: list[list[StoryRow]] = []
     for event in events.values():
-        if len(event) == 1 and not event[0].syndicated:
-            continue
         if not any(row.seq in stories for row in event):
             continue
         originals = []
@@ -124,12 +127,12 @@ def _compare(store: Store, counted: Counted, rows: list[StoryRow]) -> None:
             first.add(winner.seq)
     sources |= _agencies(store, by_agency)
     counted.sources = {seq: source for seq, source in sources.items() if seq in stories}
-    numbers, copied = set(stories), set(counted.sources)
+    numbers, copied = stories.keys(), set(counted.sources)
     counted.classes |= {
         "copy": copied,
         "original": numbers - copied,
-        "shared": shared & numbers,
-        "first": first & numbers,
+        "shared": numbers & shared,
+        "first": numbers & first,
     }
 
 

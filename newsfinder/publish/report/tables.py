@@ -13,6 +13,7 @@ from newsfinder.geo.distance import bounding_box, miles_between
 from newsfinder.newsroom.rules.originality import DAY
 from newsfinder.newsroom.rules.topics import NEEDS
 from newsfinder.publish.report import completeness, traces
+from newsfinder.publish.report.class_counts import ClassCounts
 from newsfinder.publish.report.completeness import COMPLETE, Period, Reading
 from newsfinder.publish.report.counting import TIED, UNNAMED, Counted
 from newsfinder.publish.report.region import Region, home_keys
@@ -37,29 +38,31 @@ def share(part: float, whole: float) -> float | None:
     return round(part / whole, 4) if whole else None
 
 
+def _counts(count: Callable[..., int]) -> Row:
+    total, found = count(), {name: count(*classes) for name, classes in MEASURES.items()}
+    return {"stories": total} | found | {f"{name}_share": share(part, total) for name, part in found.items()}
+
+
 class Tables:
     def __init__(self, store: Store, region: Region, counted: Counted, stations: list[Listed], period: Period) -> None:
         self.store, self.region, self.counted, self.listed, self.period = store, region, counted, stations, period
         self.readings: list[Reading] = [completeness.reading(store, each, period) for each in stations]
-        self._all = set(counted.stories)
-        self._measures = {
-            name: set.intersection(*(counted.classes[each] for each in classes)) for name, classes in MEASURES.items()
-        }
+        classes = {name: counted.classes[name] for name in ("original", "local", "need", "first", "shared")}
+        self._classes = ClassCounts(classes | counted.needs, max(counted.stories, default=0))
         position = {id: at for at, each in enumerate(stations) for id in each.publishers}
-        self._station_of = {seq: position.get(row.publisher) for seq, row in counted.stories.items()}
-        self._of_station: dict[int | None, set[int]] = defaultdict(set)
-        for seq, at in self._station_of.items():
-            self._of_station[at].add(seq)
+        self._of_station: dict[int | None, list[int]] = defaultdict(list)
+        for seq, row in counted.stories.items():
+            self._of_station[position.get(row.publisher)].append(seq)
+        self._station_of = {seq: at for at, numbers in self._of_station.items() for seq in numbers}
         self._names = {each.key: each.name for each in counted.publishers.values()}
         self._names |= {UNNAMED: "Unnamed agency or chain", TIED: "A partner that ran it at the same time"}
 
-    def counts(self, numbers: set[int]) -> Row:
-        found = {name: len(numbers & members) for name, members in self._measures.items()}
-        shares = {f"{name}_share": share(part, len(numbers)) for name, part in found.items()}
-        return {"stories": len(numbers)} | found | shares
+    def counts(self, numbers: Iterable[int]) -> Row:
+        return _counts(self._classes.of(numbers))
 
     def totals(self, base: str) -> list[Row]:
-        groups = {"all": self._all} | {name: self.counted.classes[name] for name in ("inside", "outside")}
+        groups: dict[str, Iterable[int]] = {"all": self.counted.stories}
+        groups |= {name: self.counted.classes[name] for name in ("inside", "outside")}
         return [
             {"name": name} | self.counts(numbers) | {"export": base if name == "all" else f"{base} --counted-as {name}"}
             for name, numbers in groups.items()
@@ -82,18 +85,18 @@ class Tables:
                 at_point[each.station.latitude, each.station.longitude].add(at)
         for place in self.region.places:
             key = place.key
-            numbers = report_rows.about(self.store, [key]) & self._all
+            numbers = self._station_of.keys() & report_rows.about(self.store, [key])
             writers = Counter(map(self._station_of.__getitem__, numbers))
             near = based_in[key].union(*(at_point[point] for point in _around(place, at_point)))
             readings = [self.readings[at] for at in near.union(writers) if at is not None]
-            own = numbers & self._measures["original_local"]
+            count = self._classes.of(numbers)
             yield (
                 {"name": place.name, "kind": place.kind, "state": place.state, "county": place.county, "key": key}
                 | {"latitude": place.latitude, "longitude": place.longitude, "population": place.population or None}
-                | self.counts(numbers)
+                | _counts(count)
                 | {
                     "per_10000": round(10_000 * len(numbers) / place.population, 3) if place.population else None,
-                    "needs": {need: len(own & members) for need, members in self.counted.needs.items()},
+                    "needs": {need: count("original", "local", need) for need in NEEDS},
                     "written_by": self._writers(writers),
                     "published_here": sum(len(self._of_station[at]) for at in based_in[key]),
                     "stations_based": len(based_in[key]),
@@ -108,12 +111,12 @@ class Tables:
         found = [(self.listed[at], count) for at, count in writers.items() if at is not None]
         return _largest_first({"name": each.station.name, "key": _key(each), "stories": count} for each, count in found)
 
-    def _output(self, numbers: set[int], own_keys: Collection[str] = ()) -> Row:
+    def _output(self, numbers: list[int], own_keys: Collection[str] = ()) -> Row:
         """What stations and owners have in common."""
-        classes, sources = self.counted.classes, self.counted.sources
-        first, shared = len(numbers & classes["first"]), len(numbers & classes["shared"])
-        copies = Counter(map(sources.__getitem__, numbers & classes["copy"]))
-        return self.counts(numbers) | {
+        count = self._classes.of(numbers)
+        first, shared = count("first"), count("shared")
+        copies = Counter(filter(None, map(self.counted.sources.get, numbers)))
+        return _counts(count) | {
             "shared": shared,
             "first": first,
             "first_share": share(first, shared),
@@ -121,9 +124,9 @@ class Tables:
                 {
                     "name": "Itself, repeated" if key in own_keys else self._names.get(key, key),
                     "key": key,
-                    "stories": count,
+                    "stories": size,
                 }
-                for key, count in copies.items()
+                for key, size in copies.items()
             ),
         }
 
@@ -151,7 +154,7 @@ class Tables:
         rows = _largest_first(
             {"name": self.listed[members[0]].station.parent, "network": name in NETWORKS, "stations": len(members)}
             | {"stations_read": sum(self.readings[at].state == COMPLETE for at in members)}
-            | self._output(set[int]().union(*(self._of_station[at] for at in members)))
+            | self._output([seq for at in members for seq in self._of_station[at]])
             | {
                 "export": traces.of_stations(
                     base, (key for at in members for key in self.listed[at].publishers.values())
@@ -188,7 +191,7 @@ class Tables:
             )
             yield (
                 {"from": first.isoformat(), "to": (after - timedelta(days=1)).isoformat()}
-                | self.counts({seq for day, numbers in days.items() if first <= day < after for seq in numbers})
+                | self.counts([seq for day, numbers in days.items() if first <= day < after for seq in numbers])
                 | {"stations_read": len(self.readings) - unread if inner[0] < inner[1] else None}
                 | {"export": command(since, until)}
             )
