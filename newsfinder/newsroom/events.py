@@ -21,6 +21,7 @@ IMPORTED = "import"  # in the place of an editor
 
 # These bound the work for one story, however large the store.
 NEIGHBOURS = 36  # stories that are sorted together
+NEAR_BEST = 0.28  # of the best story's cosine, for another event to be among them
 SETTLED = 30  # an event with more stories is not taken apart again
 SAMPLE, LEAST_SAMPLE = 10, 4  # and so many stand for it, or for one that there is no room for
 
@@ -56,7 +57,7 @@ def assign(store: Store, seq: int, article: Article, publisher: Publisher | None
     related = sorted((each for each in found if each[0] >= event_matching.RELATED), key=itemgetter(0), reverse=True)
     own_event = events.of_group(store, group)
     if former or own_event != group or any(compare(other, own).plausible for _, _, other in related):
-        ids = dict.fromkeys([own_event, *(id for _, id, _ in related)])
+        ids = dict.fromkeys([own_event, *(id for alike, id, _ in related if alike >= NEAR_BEST * related[0][0])])
         _regroup(store, group, _load(store, list(ids), group))
 
 

@@ -112,6 +112,23 @@ def test_a_week_of_look_alikes_has_no_wrong_merge(town, with_text, least_found, 
     assert len(lines) - len(found) >= least_found * (len(lines) - len(happenings))
 
 
+def test_two_pages_of_one_form_stay_apart_though_each_names_the_other(town):
+    text = "Results for King County and Pierce County remain unofficial. Refresh this page as {} County counts votes."
+    pages = [publish(town, (f"Election results: {name} County", text.format(name)), A) for name in ("King", "Pierce")]
+    assert parts(town, *pages) == [[0], [1]]
+
+
+def test_two_notices_of_one_coroner_stay_apart(town):
+    text = (
+        "{}, died at Harborview Medical Center of blunt force injuries, Coroner Dan Bugliosi said. "
+        "A vehicle struck the pedestrian at {}."
+    )
+    one = text.format("Miguel Angel Dejesus, 70", "8:48 p.m. in the 100 block of Liberty Street, near Boylston")
+    other = text.format("Marcella Rose Wyant, 83", "6:20 p.m. in the 2400 block of Chew Avenue, near Galer")
+    stories = ("Man hit, killed by vehicle; coroner seeks his kin", one), ("Coroner names woman hit by car", other)
+    assert parts(town, publish(town, stories[0], A), publish(town, stories[1], B)) == [[0], [1]]
+
+
 def test_a_follow_up_days_later_joins_its_event(town):
     first = publish(town, FIRE[0], A, published=town.now - timedelta(days=4))
     assert parts(town, first, publish(town, FIRE[2], A)) == [[0, 1]]

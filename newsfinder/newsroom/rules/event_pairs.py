@@ -31,6 +31,7 @@ ECHOED = 0.4  # of a headline's terms, in the other story: a shared notice or ca
 LINKED_WORDS = 0.21  # the same without names, which tell who and where but not what happened
 LEAST_PHRASES = 3.0  # that two headlines share
 FURTHER_WORD = 0.4  # of a phrase: "Boone County" is little more than one coincidence
+MANY_OWN = 7  # a coroner's notices share his name and his phrases, and little else
 LONG_HEADLINE = 5  # terms: no two newsrooms write it alike by chance
 
 
@@ -158,13 +159,16 @@ def _same_headline(a: Profile, b: Profile) -> bool:
 
 
 def _names_own(one: Profile, other: Profile) -> bool:
-    """Its headline has a name that the other story lacks."""
-    return any(term not in other.terms and term in one.names for term in one.headline)
+    """Its headline has a name that the other story lacks, or its opening has many names and numbers of its own."""
+    own = [term for term in one.particulars if term not in other.terms_and_days]
+    return len(own) >= MANY_OWN or any(term in one.names and term in one.headline for term in own)
 
 
 def _refilled(a: Profile, b: Profile) -> bool:
     """One form of headline, filled in with other names or numbers."""
-    own, other = set(a.headline) - b.terms.keys(), set(b.headline) - a.terms.keys()
+    own, other = set(a.headline) - set(b.headline), set(b.headline) - set(a.headline)
+    if a.station != b.station:  # two newsrooms may lead with different names of one story
+        own, other = own - b.terms.keys(), other - a.terms.keys()
     return bool(own and other) and all(term in a.names or term in b.names or term[0].isdigit() for term in own | other)
 
 

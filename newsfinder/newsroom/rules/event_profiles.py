@@ -65,6 +65,7 @@ _DATE = re.compile(
     r"|\b(\d\d?)[/.-](\d\d?)[/.-](?:20)?\d\d\b|\b(week|day|part|game|episode) (\d+)"
 )
 _ROAD = re.compile(r"(?i)\b(?:highway|hwy\.?|route|rte?\.?|interstate|i|sr|u\.s\.)[ -](\d{1,3})\b(?![,.]\d)")
+_DIGIT = re.compile(r"\d")
 _SEPARATOR = re.compile(r"\s+[-|•–—·]\s+")
 _DATELINE = re.compile(r"(?m)^[A-Z][A-Z .'-]{2,30}(?:, [A-Z][\w. ]{1,15})? ?(?:\([^)]{1,30}\))? ?(?:[—–]|--? )")
 _FORECAST = re.compile(r"(?i)\b(?:forecast|weather|chances?|temp(?:erature)?s|sunny|cloudy|showers|highs|warm|cool)")
@@ -156,6 +157,11 @@ def _read(text: str) -> Iterator[tuple[str, float, bool | None]]:
         starts = not token[0].isalnum()
 
 
+@lru_cache(maxsize=2_000)
+def _stems(name: str) -> frozenset[str]:
+    return frozenset(stem for stem, _, _ in _read(name))
+
+
 def bare_headline(title: str, station: str | None) -> str:
     """Without the station's name at its end."""
     *rest, last = _SEPARATOR.split(title)
@@ -163,8 +169,10 @@ def bare_headline(title: str, station: str | None) -> str:
     return title[: title.rindex(last)].rstrip(" -|•–—·") if rest and len(ending) > 3 and ending in name else title
 
 
-def _dates(text: str) -> list[str]:
-    return [" ".join(filter(None, found)).lower() for found in _DATE.findall(text)]
+def _dates(text: str) -> tuple[list[str], str]:
+    """And the text without them."""
+    found = _DATE.findall(text) if _DIGIT.search(text) else []
+    return [" ".join(filter(None, parts)).lower() for parts in found], _DATE.sub(" ", text) if found else text
 
 
 def _places(article: Article, *, focus: bool) -> list[list[float]]:
@@ -190,17 +198,18 @@ def profile(article: Article, publisher: Publisher | None, listed: datetime, hab
     title = bare_headline((article.title or "")[:300], publisher.name if publisher else None)
     lead = _DATELINE.sub("", opening(article, OPENING_CHARS)).strip()
     has_text = len(lead) > len(title) or not title.startswith(lead[:60])
-    headline = list(_read(_DATE.sub(" ", title)))
+    (dates, title_words), (lead_dates, lead_words) = _dates(title), _dates(lead)
+    headline = list(_read(title_words))
     # The station's own state and town are in its stories whatever they tell of.
     state, town = (STATES.get(publisher.state or "", ""), publisher.city or "") if publisher else ("", "")
-    state_terms, home_terms = ({stem for stem, _, _ in _read(name.partition("|")[0])} for name in (state, town))
+    state_terms, home_terms = _stems(state.partition("|")[0]), _stems(town)
     counts: dict[str, float] = {}
     weights: dict[str, float] = {}
     names: set[str] = set()
     plain: set[str] = set()
     repeats_headline = lead[:60] == title[:60]
     figures: dict[str, str] = {}
-    for found, use in (([] if repeats_headline else headline, HEADLINE), (_read(_DATE.sub(" ", lead)), 1.0)):
+    for found, use in (([] if repeats_headline else headline, HEADLINE), (_read(lead_words), 1.0)):
         before = ""
         for stem, weight, name in found:
             counts[stem], weights[stem] = counts.get(stem, 0) + use, weight
@@ -231,8 +240,8 @@ def profile(article: Article, publisher: Publisher | None, listed: datetime, hab
         [home.latitude, home.longitude] if home else None,
         _places(article, focus=True),
         _places(article, focus=False)[:MENTIONED],
-        _dates(title),
-        _dates(lead),
+        dates,
+        lead_dates,
         [day[:3] for day in _WEEKDAYS if day in lowered],
         figures,
         _ROAD.findall(title),
