@@ -4,8 +4,8 @@
     python benchmarks/events.py groups        # lists missouri-week's events, for a reader to judge
     python benchmarks/events.py cpu FOLDER    # in a store that big_store.py built; the first run adds to it
 
-The constants for events were chosen on the whole `events` set, so it flatters them. The rules for topics never saw
-the stories of HELD_OUT.
+The constants for events were chosen on the whole `events` set, so it flatters them. For topics, do not look at the
+misses among the stories of HELD_OUT.
 """
 
 import argparse
