@@ -15,12 +15,12 @@ from newsfinder.crawl.survey import Survey
 from newsfinder.crawl.visit import Visit
 from newsfinder.extract.listing import Listing
 from newsfinder.middlewares.failures import (
-    NoStories,
     CutShort,
     Disallowed,
     FetchError,
     Gone,
     NeedsBrowser,
+    NoStories,
     Refused,
     Unreachable,
     Unsuited,

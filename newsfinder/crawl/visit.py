@@ -269,7 +269,9 @@ class Visit:
         if status is None:
             self.note(str(error))
             self._succeeded("; ".join(self.notes))
-            return isinstance(error, Unsuited | Ignored | NoStories) or (isinstance(error, CutShort | Busy) and not self.answered)
+            return isinstance(error, Unsuited | Ignored | NoStories) or (
+                isinstance(error, CutShort | Busy) and not self.answered
+            )
         self.note(_said(status, str(error)))
         # With no answer from anywhere else meanwhile, it may be our own network that is down.
         answered_at = self.crawl.fetcher.session.last_answer_at
