@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from newsfinder import clock
@@ -157,17 +158,18 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed",
     )
 
 
-def _entry_text(content: str, url: str) -> tuple[str, list[str], int]:
+@lru_cache(maxsize=4)  # a crawl reads an entry to see whether it is whole, and then again for its story
+def _entry_text(content: str, url: str) -> tuple[str, tuple[str, ...], int]:
     """The cleaned text of an entry, its last lines before cleaning, and how many paragraphs it has."""
     if "<" not in content:
         content = re.sub(r"\n[ \t\r]*\n", "<p>", content)
     try:
         layout = Page(content, url).layout
     except ValueError:  # past a limit; the entry is still good as a headline
-        return "", [], 0
+        return "", (), 0
     body = fragment_body(layout, url)
     last = layout.lines[body[-1].index :] if body else layout.lines
-    return _FEED_FOOTER.sub("", as_text(body)), [line.text[-200:] for line in last[:3]], len(body)
+    return _FEED_FOOTER.sub("", as_text(body)), tuple(line.text[-200:] for line in last[:3]), len(body)
 
 
 def _declared_text(page: Page) -> str:
