@@ -9,11 +9,13 @@ from newsfinder.publish.report.method import RATES
 
 FIGURES = Path(__file__).parents[3] / "docs/figures.md"
 
-# Where the page has its own words for a figure: the start of its row, and its column.
+# Where the page has its own words for a figure: the start of its row, and its column if that is not the measure.
 ROWS = {
     "Local, state, national or other": ("`scope`, mean F1", "Held out"),
     "The county of a local story": ("The county of a local story", "Held out"),
     "The town of a story": ("The same, with the dateline cut off", "Held out"),
+    "Topic": ("The main subject of other stories", None),
+    "Same event, for “first”": ("Events, in the scorer's order", None),
 }
 
 
@@ -25,6 +27,7 @@ def rows():
 
 @pytest.mark.parametrize("rate", RATES, ids=lambda rate: f"{rate.what}: {rate.measure}")
 def test_a_rate_is_the_measured_one(rate):
-    start, column = ROWS.get(rate.what, (rate.what, rate.measure))
+    start, column = ROWS.get(rate.what, (rate.what, None))
+    column = column or rate.measure
     [measured] = [cells[column] for name, cells in rows() if name.startswith(start) and column in cells]
     assert rate.value == round(float(measured), 2), "change newsfinder/publish/report/method.py too"
