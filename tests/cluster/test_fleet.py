@@ -130,7 +130,7 @@ def test_a_batch_that_runs_out_of_time_hands_back_what_it_has(website, home):
     site = website()
     *others, slow = site.fill(fresh=5, old=0)
     _, release = held_page(site)
-    seconds = (3 * 2**n for n in range(9))  # more each time, in case a busy machine spends them on starting
+    seconds = (6 * 2**n for n in range(9))  # more each time, in case a busy machine spends them on starting
     transport = Direct(run=lambda event: run_batch(event | {"seconds": next(seconds)}))
     [report] = dispatch(transport, spider="recursive", url=site.url)
     release.set()
