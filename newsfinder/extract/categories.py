@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from newsfinder.extract.document import Document
+from newsfinder.extract.platforms import pattern_for
 from newsfinder.extract.text import one_line, plain
 
 _TERM_LINKS = "a[rel~=tag], a[rel~=category], a[href*='/categor'], a[href*='/tag']"
@@ -14,6 +15,7 @@ _MOST = 40
 def find_sections(page: Document) -> list[str]:
     """Where the story is filed: its declared sections, and the sections and tags that it links to."""
     declared = page.metadata.texts("articleSection") + _listed(page.metadata.tags.get("article:section", []))
+    declared = [name for name in declared if not pattern_for("content folder").fullmatch(name)]
     nearby = " ".join(line.text for line in page.around_headline if line.box.tag != "p" or line not in page.body)
     shown = []
     for link in page.story_element.css(_TERM_LINKS)[:_MOST]:

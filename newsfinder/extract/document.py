@@ -10,7 +10,7 @@ from newsfinder.extract.blocks import prose_of
 from newsfinder.extract.body import as_text, find_body
 from newsfinder.extract.container import Pointers
 from newsfinder.extract.headline import Headline, find_headline
-from newsfinder.extract.layout import Box, Layout, Line, lay_out
+from newsfinder.extract.layout import HEADINGS, Box, Layout, Line, lay_out
 from newsfinder.extract.markup import ancestors, breaks_off, parse_html
 from newsfinder.extract.metadata import Metadata
 from newsfinder.extract.platforms import pattern_for
@@ -41,7 +41,10 @@ class Document:
     @cached_property
     def site_names(self) -> list[str]:
         host = urlsplit(self.url).hostname or ""
-        return [*self.metadata.site_names, host, *host.split(".")[-2:-1]]
+        headings = (line for line in self.layout.lines[:_HEADER_LINES] if line.box.tag in HEADINGS)
+        homes = ("/", "/".join(self.url.split("/")[:3]) + "/")
+        mastheads = [line.text for line in headings if line.linked > 0.9 and line.href in homes]
+        return [*self.metadata.site_names, *mastheads[:1], host, *host.split(".")[-2:-1]]
 
     @cached_property
     def declared_language(self) -> str:

@@ -13,7 +13,9 @@ from newsfinder.extract.roles import Role, role_of
 from newsfinder.urls import clean_url, url_key
 
 _FEATURED = pattern_for("featured image")
-_DECORATION = re.compile(r"avatar|author|byline|logo|icon|emoji|spinner|pixel|\.svg|\.gif", re.IGNORECASE)
+_DECORATION = re.compile(r"avatar|author(?!i)|byline|logo|icon|emoji|spinner", re.IGNORECASE)  # in a class
+# A file may be named for its story, so only whole words count there.
+_DECORATIVE_FILE = re.compile(r"avatar|(?<![a-z])(?:logo|icon|emoji|spinner|pixel)s?(?![a-z])|\.svg|\.gif", re.I)
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif)\b", re.IGNORECASE)
 _SIZED = re.compile(r"([^\s,]\S*) +(\d{1,5})w")
 _NARROWEST = 200  # pixels
@@ -38,7 +40,8 @@ def _featured(page: Document) -> Iterator[LexborNode]:
             width = image.attrs.get("width") or ""
             is_small = width.isdecimal() and len(width) < 4 and int(width) < _NARROWEST
             in_text = any(role_of(name) is Role.BODY for name in names[1:]) and "featured" not in " ".join(names)
-            if not (is_small or in_text or _DECORATION.search(" ".join([_source(image), *names[:3]]))):
+            is_decoration = _DECORATION.search(" ".join(names[:3])) or _DECORATIVE_FILE.search(_source(image))
+            if not (is_small or in_text or is_decoration):
                 yield image
 
 

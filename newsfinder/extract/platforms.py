@@ -20,6 +20,7 @@ class Fact:
 #   "scrambled": the start of a paragraph                           "protected": a feed entry's summary
 #   "story template" and the like: a class of <body>                "withheld": the names of a hidden element
 #   "featured image": a class of <img>                              "wrapper": the start of a class
+#   "content folder": a declared section
 FACTS = (
     Fact("BLOX", "article", rf"article_{_UUID}\.html", "a written story, even in a section for photos"),
     Fact("BLOX", "video", rf"(?:video|youtube)_{_UUID}\.html", "an asset's type starts its file name"),
@@ -43,6 +44,7 @@ FACTS = (
     Fact("Elementor", "wrapper", "elementor-widget", "every part of a page is called a widget, the text too"),
     Fact("Ghost", "story template", "post-template", "the template's name"),
     Fact("Ghost", "other template", "(?:tag|author|page)-template", "the same"),
+    Fact("Hugo", "content folder", "posts?|blog|articles", "it declares a page's folder as its section"),
     Fact("Nexstar", "chain copy", "nexstar-media-wire", "the section that all its stations share"),
     Fact("Sinclair", "chain copy", "amazing-america", "a series that all its stations carry"),
     Fact("States Newsroom", "chain copy", "repub", "stories that are republished from partners"),

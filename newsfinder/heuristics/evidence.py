@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from itertools import islice
 from math import log1p
+from statistics import median
 from urllib.parse import urlsplit
 
 from newsfinder.extract.blocks import ends_sentence, stays_on_site
@@ -54,8 +55,10 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
         "error page": _is_gone(page, prose, is_full_story=dated and signed and prose > 200),
         "password": page.is_protected,
         "listed": listed_as is not None,
+        "listed and dated": listed_as is not None and dated,
         "listed by its headline": resembles(listed_as or "", title),
         "standing page": _is_standing(page),
+        "in the site's menu": not (signed or has_dateline or metadata.stories) and _is_in_menu(page),
         "contest": _is_contest(page, prose),
         "event": not is_reported and _is_event(page),
         "story template": (is_story := page.has_template("story")),
@@ -88,6 +91,17 @@ def _is_standing(page: Page) -> bool:
     if words.STANDING_TITLE.fullmatch(title) or (named and is_site_name(named[1], page.site_names)):
         return True
     return metadata.has_type(*words.STANDING_TYPES) and not metadata.stories
+
+
+def _is_in_menu(page: Page) -> bool:
+    """A menu leads to standing pages. Breadcrumbs end in any page, and a ticker of headlines has long links."""
+    path = urlsplit(page.url).path
+    for menu in page.tree.css("nav:not([class*=crumb i], [aria-label*=crumb i], [class*=crumb i] *, article *)")[:5]:
+        links = {link.text(strip=True): link.attrs["href"] or "" for link in menu.css("a[href]")[:100]}
+        is_menu = len(links) > 4 and median(map(len, links)) < 25
+        if is_menu and len(path) > 1 and links.get(page.headline.text, "").endswith(path):
+            return True
+    return False
 
 
 def _is_contest(page: Page, prose: int) -> bool:

@@ -31,6 +31,15 @@ def test_title_without_the_sites_name(story, form):
     assert (article.title, article.page_title) == (story.title, form.format(story.title))
 
 
+def test_a_heading_that_links_to_the_homepage_is_the_sites_name(story):
+    main = f'<h1><a href="/">The Port Town Courier</a></h1><h2><a href="/b">Police blotter</a></h2>{story.p()}'
+    assert story.read(main=main, head="<title>The Port Town Courier - Police blotter</title>").title == "Police blotter"
+
+
+def test_a_content_folder_is_no_category(story):
+    assert story.read(head=meta("article:section", "posts") + meta("article:tag", "Port")).categories == ["Port"]
+
+
 def test_a_dash_inside_a_headline_stays(story):
     title = "Harbor board votes to dredge - and fees will rise"
     assert story.read(main=story.p(), head=f"<title>{title} - Bugle</title>").title == title
@@ -201,6 +210,8 @@ def test_a_category_sets_the_kind(story, name, kind):
     ("parts", "image"),
     [
         ({"top": '<figure><img src="/a.jpg"></figure>'}, "/a.jpg"),
+        ({"top": '<img src="/port-authority-buys-silicon.jpg">'}, "/port-authority-buys-silicon.jpg"),
+        ({"top": '<img src="/bugle_logo2.png">'}, None),
         ({"top": '<img src="data:," data-src="/a.jpg">'}, "/a.jpg"),
         ({"top": '<img src="/s.jpg" srcset="/s.jpg 300w, /a.jpg 1200w">'}, "/a.jpg"),
         ({"before": '<div><img class="wp-post-image" src="/a.jpg"></div>'}, "/a.jpg"),

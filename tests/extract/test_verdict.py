@@ -198,6 +198,23 @@ def test_a_short_list_is_a_story_if_the_feed_lists_it_or_it_is_signed_and_dated(
     assert BUILT_IN["looks_like_article"](signed, Context(SITE, link_text="Police blotter"))
 
 
-def test_a_maintenance_page_is_no_story_though_the_feed_lists_its_address(story):
-    page = Page("<h1>We’ll be back soon!</h1><p>Sorry for the trouble. We are working on the site.</p>", story.url)
+@pytest.mark.parametrize(
+    ("nav", "top", "is_story"), [("<nav>", "", False), ("<nav>", SIGNED, True), ("<nav class=breadcrumbs>", "", True)]
+)
+def test_a_page_in_the_sites_menu_is_no_story_though_the_feed_lists_it(story, nav, top, is_story):
+    sections = "".join(f"<a href='/{name}/'>{name}</a>" for name in ("news", "sports", "arts", "schools"))
+    html = story.html(top=top, head=DRESSED, before=f"{nav}{sections}<a href='{story.url}'>{story.title}</a></nav>")
+    context = Context(SITE, link_text=story.title, listed=True)
+    assert BUILT_IN["looks_like_article"](Page(html, story.url), context) is is_story
+
+
+def test_a_listed_brief_needs_no_title_in_its_list(story):
+    items = "<ul><li>A bike was taken.</li><li>A horse got out on Quarry Road.</li><li>A driver was cited.</li></ul>"
+    page = Page(f"<title>Police blotter</title><h1>Police blotter</h1><p>March 3, 2026</p>{items}", SITE + "/blotter/")
+    assert BUILT_IN["looks_like_article"](page, Context(SITE, listed=True))
+
+
+@pytest.mark.parametrize("title", ["We’ll be back soon!", "Please stand by"])
+def test_a_maintenance_page_is_no_story_though_the_feed_lists_its_address(story, title):
+    page = Page(f"<h1>{title}</h1><p>Sorry for the trouble. We are working on the site.</p>", story.url)
     assert not BUILT_IN["looks_like_article"](page, Context(SITE, link_text=story.title, listed=True))
