@@ -85,7 +85,12 @@ def test_health_says_when_a_stations_window_is_not_known_to_be_covered(editor, s
     now = clock.now()
     known = known_days and now - timedelta(days=known_days)
     site = SiteState(
-        town.POST.key, status="ok", last_story_at=now, asked_from=now - timedelta(days=2), known_from=known
+        town.POST.key,
+        status="ok",
+        last_story_at=now,
+        asked_from=now - timedelta(days=2),
+        known_from=known,
+        known_to=now,
     )
     sites.save(store, site)
     for path in ("/-/edit/health", f"/-/edit/health/station?station={town.POST.key}"):
