@@ -12,6 +12,7 @@ SHAPES = {
     "lines with <br>": f"{SENTENCE}<br>",
     "boxes of paragraphs": f'<div class="part"><p>{SENTENCE}</p><p>{SENTENCE}</p></div>',
     "teasers": f'<article><h3><a href="/x">{SENTENCE}</a></h3><p>{SENTENCE}</p></article>',
+    "live updates": f"<article><time>7:05</time><h3>Update</h3><p>{SENTENCE}</p></article>",
     "table rows": "<table><tr><td>North</td><td>6 ft</td></tr></table>",
     "bylines and dates": '<div class="author">By Dana Reyes <time datetime="x">March 3</time></div>',
     "JSON-LD blocks": '<script type="application/ld+json">{"@type": "Article", "@id": "a"}</script>',

@@ -38,12 +38,12 @@ def find_bylines(page: Document) -> list[list[str]]:
     found = [bylines for bylines in (*declared, marked, led) if bylines]
     if names := next(filter(None, (split_names(bylines, page.site_names) for bylines in found)), None):
         shown = (line for line in lines if names[0] in line.text and line not in page.body)
-        return found + [[_spaced(line)] for line in islice(shown, not led)]
+        return found if led else found + [[_spaced(line)] for line in islice(shown, 1)]
     return found + list(islice(filter(lambda bylines: split_names(bylines, []), _likely_bylines(page, lines)), 1))
 
 
 def find_authors(places: list[list[str]], site_names: list[str]) -> list[str]:
-    lists = [(split_names(bylines, site_names), len(bylines)) for bylines in places]
+    lists = [(split_names(bylines, site_names), len(bylines)) for bylines in dict.fromkeys(map(tuple, places))]
     found = [names for names, _ in lists if names]
     best = next((names for names in found if is_person(names[0])), found[0] if found else [])
     # Metadata often has room for one name only, where a single line of the page has them all.

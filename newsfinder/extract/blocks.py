@@ -83,10 +83,11 @@ class Marks:
 
     def of(self, box: Box) -> frozenset[str]:
         if (known := self._known.get(box)) is None:
-            shape = self._shape(box) if box.tag != "p" and box.role < Role.COMMENTS else None
+            role = box.role
+            shape = self._shape(box) if box.tag != "p" and role < Role.COMMENTS else None
             # A quoted post is part of the story, though its wrapper may be named for a video.
-            is_post = box.role is Role.DETAIL and box.end - box.start < 9 and box.node.css_first(_POST)
-            named = _NONE if is_post else _ROLE_MARKS[box.role]
+            is_post = role is Role.DETAIL and box.end - box.start < 9 and box.node.css_first(_POST)
+            named = _NONE if is_post else _ROLE_MARKS[role]
             known = self._known[box] = named | {shape} if shape else named
         return known
 

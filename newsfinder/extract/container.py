@@ -21,7 +21,7 @@ _ADVERTISEMENT = re.compile(r"advert|\bads?\b|story continues|publicidad", re.IG
 _NEVER_JOINED = ("comments", "prompt", "teaser")
 _TEXT_TAGS = ("p", "li", "td", "th", "dd", "pre")
 COMMENTS_START = "after the heading of the comments"
-_CANDIDATES = 8
+_CANDIDATES = 5
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,7 +76,8 @@ class Document:
     @cached_property
     def is_protected(self) -> bool:
         """A password is asked for where the story would stand. A form for logging in asks for a name as well."""
-        for field in self.tree.css("input[type=password i]")[:5]:
+        has_field = "password" in self.layout.boxes[-1].embeds
+        for field in self.tree.css("input[type=password i]")[:5] if has_field else ():
             around = [node.mem_id for node in ancestors(field)]
             form = next((node for node in ancestors(field) if node.tag == "form"), field)
             if form.css_first("input:not([type]), input[type=text i], input[type=email i]"):

@@ -42,8 +42,13 @@ class Box:
     start: int
     end: int = 0
     names: str = ""  # its class, id, role and itemprop
-    role: Role = Role.PLAIN
-    embeds: frozenset[str] = frozenset()  # "img" and "input", if it holds any
+    hidden: bool = False
+    embeds: frozenset[str] = frozenset()  # "img", "input" and the types of its inputs, if it holds any
+
+    @property
+    def role(self) -> Role:
+        """Worked out when asked for, as most boxes are far from the story."""
+        return _role(self.tag, self.names, self.hidden)
 
     def lineage(self) -> Iterator["Box"]:
         """Itself, and then the boxes around it."""
@@ -82,7 +87,7 @@ def lay_out(root: LexborNode) -> Layout:
     def end_line() -> None:
         nonlocal linked, href
         if text := one_line("".join(parts)):
-            lines.append(Line(text, min(linked / len(text), 1.0), box, len(lines), href))
+            lines.append(Line(text, linked and min(linked / len(text), 1.0), box, len(lines), href))
         parts.clear()
         linked, href = 0, ""
 
@@ -100,17 +105,17 @@ def lay_out(root: LexborNode) -> Layout:
                         linked, href = linked + len(" ".join(text.split())), href or in_link
             elif tag in _SILENT:
                 if tag in _EMBEDS:
-                    box.embeds |= {tag}
+                    box.embeds |= {tag, (node.attrs.get("type") or "").lower()} if tag == "input" else {tag}
             elif node.first_child is None:
                 if parts and tag not in _INLINE:
                     end_line()
             elif tag == "span":
-                names, role, hidden = _describe(tag, node.attributes)
+                names, hidden = _describe(tag, node.attributes)
                 if hidden:
                     withheld |= _is_withheld(node, names)
                     continue
                 # With a role of its own, such as a caption's, it stands apart unless it is within a sentence.
-                if opens := role is not None and not parts:
+                if opens := not parts and bool(names and role_of(names)):
                     box = Box(node, tag, box, len(lines))
                 stack.append((node.iter(True), opens, in_link))
                 break
@@ -133,10 +138,9 @@ def lay_out(root: LexborNode) -> Layout:
             if outer is None:
                 break
             if box.end > box.start:  # many boxes hold no text, and their names need no reading
-                box.names, role, hidden = _describe(box.tag, box.node.attributes)
-                box.role = role or Role.PLAIN
+                box.names, box.hidden = _describe(box.tag, box.node.attributes)
                 boxes.append(box)
-                if hidden and _is_withheld(box.node, box.names):
+                if box.hidden and _is_withheld(box.node, box.names):
                     withheld = True
                     del lines[box.start :]
                     while boxes and boxes[-1].start >= box.start:
@@ -153,30 +157,35 @@ def _is_withheld(hidden: LexborNode, names: str) -> bool:
 
 def _is_menu(node: LexborNode, around: Box) -> bool:
     """Menus are half of many pages, and no rule needs them. One that was left unclosed may hold the story, though."""
-    if _describe(node.tag or "", node.attributes)[1] is not Role.BOILERPLATE:
-        names, role, _ = _describe(around.tag, around.node.attributes)
-        if not around.parent or role is not Role.BOILERPLATE or not (around.tag in ("li", "footer") or "nav" in names):
+    tag = node.tag or ""
+    if _role(tag, *_describe(tag, node.attributes)) is not Role.BOILERPLATE:
+        names, hidden = _describe(around.tag, around.node.attributes)
+        is_menu = around.parent and (around.tag in ("li", "footer") or "nav" in names)
+        if not is_menu or _role(around.tag, names, hidden) is not Role.BOILERPLATE:
             return False
     return node.css_first("h1, p, time, [class*=byline]") is None
 
 
-def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, Role | None, bool]:
-    """An element's names, its role if it has one, and whether it is out of sight."""
-    names = attributes.get("class") or ""
+def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, bool]:
+    """An element's names, and whether it is out of sight."""
+    names, hidden = attributes.get("class") or "", False
     if not _TELLING.isdisjoint(attributes):
         get = attributes.get
         # A heading's id is made from its words, which say nothing of its role.
         others = (None if tag in HEADINGS else get("id"), get("role"), get("itemprop"), get("data-testid"))
         names = " ".join(filter(None, (names, *others)))
-        if "hidden" in attributes or _HIDDEN_STYLE.search(get("style") or ""):
-            return names[:_NAMES_READ], Role.BOILERPLATE, True
-    return _by_names(tag, names[:_NAMES_READ])
+        hidden = "hidden" in attributes or bool(_HIDDEN_STYLE.search(get("style") or ""))
+    names = names[:_NAMES_READ]
+    if "-" in tag:  # a custom element is named for what it is
+        names += f" {tag}"
+    return names, hidden or _is_hidden_class(names)
+
+
+def _is_hidden_class(names: str) -> bool:
+    """Each of those classes holds one of three strings, which are quicker to look for."""
+    return ("hid" in names or "-none" in names or "r-" in names) and bool(_HIDDEN_CLASS.search(names))
 
 
 @lru_cache(maxsize=4096)
-def _by_names(tag: str, names: str) -> tuple[str, Role | None, bool]:
-    if "-" in tag:  # a custom element is named for what it is
-        names += f" {tag}"
-    if _HIDDEN_CLASS.search(names):
-        return names, Role.BOILERPLATE, True
-    return names, max(role_of(names), TAG_ROLES.get(tag, Role.PLAIN)) or None, False
+def _role(tag: str, names: str, hidden: bool) -> Role:
+    return Role.BOILERPLATE if hidden else max(role_of(names), TAG_ROLES.get(tag, Role.PLAIN))

@@ -3,7 +3,6 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
 
 from newsfinder.extract.platforms import pattern_for
 
@@ -24,7 +23,7 @@ TAG_ROLES = {
 
 
 def _any_word(words: str) -> re.Pattern[str]:
-    return re.compile("|".join(words.split()).replace("_", " ?"))
+    return re.compile(rf"\b(?:{'|'.join(words.split())})\b".replace("_", " ?"))
 
 
 _COMMENTS = _any_word(
@@ -37,7 +36,7 @@ _BOILERPLATE = _any_word(
     r" read_(?:next|also) also_read see_also up_next next_(?:post|story|article) prev previous teasers? tease"
     r" outbrain taboola zergnet revcontent mgid ads? advert\w* adsense adslot dfp sponsor promos? promotion\w* banner"
     r" share shares sharing sharebar sharedaddy share_(?:this|tools) addthis addtoany social follow print newsletters?"
-    r" sign_up subscribe subscription optin mailchimp mc4wp cta call_to(?:action)? donate donation membership"
+    r" sign_up subscribe subscription optin mailchimp mc4wp cta call_to_action donate donation membership"
     r" modal popup overlay tooltip dropdown login search widget poll rating feedback complementary contentinfo"
     r" sr_only screen_reader\w* visually_hidden skip no_content noprint"
 )
@@ -50,10 +49,6 @@ _DETAIL = _any_word(
 _BODY = _any_word(
     r"(?:article|story|entry|post|news|blog|asset|content|main|rich)_(?:body|content|text|copy) body_(?:text|copy"
     r"|content)"
-)
-_TERM = re.compile(
-    f"(?P<COMMENTS>{_COMMENTS.pattern})|(?P<BOILERPLATE>{_BOILERPLATE.pattern})|(?P<DETAIL>{_DETAIL.pattern})"
-    f"|(?P<BODY>{_BODY.pattern})"
 )
 # Classes that tell of an element's state, topics or surroundings, and not of what it is.
 _NO_ROLE = re.compile(
@@ -87,14 +82,13 @@ def _words(name: str) -> str:
 @lru_cache(maxsize=16384)
 def _role(name: str) -> Role | None:
     """None for a name such as "entry-content", which outweighs the element's other names."""
-    text = _words(_WRAPPER.sub("", name))
-    words = (text.replace("social", "") if "social" in text and _EMBED.search(text) else text).split()
-    role = max(map(_role_of_term, [*words, *map(" ".join, pairwise(words))]), default=Role.PLAIN)
-    return None if role is Role.BODY and _BODY.fullmatch(text) else role
-
-
-@lru_cache(maxsize=16384)
-def _role_of_term(term: str) -> Role:
-    """Of one word or two. Names are many, but their words few."""
-    found = _TERM.fullmatch(term)
-    return Role[found.lastgroup] if found and found.lastgroup else Role.PLAIN
+    words = _words(_WRAPPER.sub("", name))
+    if _COMMENTS.search(words):
+        return Role.COMMENTS
+    if _BOILERPLATE.search(words.replace("social", "") if _EMBED.search(words) else words):
+        return Role.BOILERPLATE
+    if _DETAIL.search(words):
+        return Role.DETAIL
+    if body := _BODY.search(words):
+        return None if body[0] == words else Role.BODY
+    return Role.PLAIN
