@@ -265,7 +265,7 @@ class Harvest:
             return Outcome.LATE if window.is_late(seen.dated) else Outcome.OLD
         seen.url, seen.guid, seen.listed_by = link.url, link.guid, source.url
         if earlier and earlier.story_id and not link.guid:
-            seen.guid, seen.listed_by = earlier.guid, earlier.listed_by
+            seen.guid, seen.listed_by = earlier.guid, None if earlier.verdict is Verdict.REMOVED else earlier.listed_by
         if earlier and (verdict is Verdict.HEADLINE or origin.is_unfinished):
             seen.tries = earlier.tries
         if reply:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from newsfinder.crawl.decisions.novelty import Seen
+from newsfinder.extract.wordpress_api import is_post_guid
 from newsfinder.items import Link
 from newsfinder.store import Store, links
 from newsfinder.urls import url_key
@@ -13,11 +14,13 @@ class LinkMemory:
         self.store, self.site = store, site
 
     def recall(self, link: Link) -> Seen | None:
-        """Some feeds use a guid again, so by any other name than its address the date must agree too."""
+        """Some feeds use a guid again, so by any other name than its address or an API's id the date must agree too."""
         if seen := links.get(self.store, url_key(link.url)):
             return seen
         others = (links.get(self.store, key) for key in self._other_keys(link)) if link.published else ()
-        return next((seen for seen in others if seen and seen.dated == link.published), None)
+        return next(
+            (seen for seen in others if seen and (seen.dated == link.published or is_post_guid(link.guid))), None
+        )
 
     def _other_keys(self, link: Link) -> list[str]:
         """A guid outlasts a change of slug, and the headline a query that differs at each reading."""

@@ -11,9 +11,12 @@ from newsfinder.crawl.decisions.novelty import Seen, Verdict
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.harvest import Failure, Harvest
 from newsfinder.crawl.page_failures import WHOLE_SITE
+from newsfinder.extract.article import read_article
 from newsfinder.heuristics.url_rank import rank_url
 from newsfinder.items import Link
-from newsfinder.middlewares.failures import Disallowed, FetchError, Gone, Refused
+from newsfinder.middlewares.failures import CutShort, Disallowed, FetchError, Gone, Refused
+from newsfinder.middlewares.pages import page_of
+from newsfinder.newsroom.rules.stand_ins import has_headline
 from newsfinder.store import links, stories
 from newsfinder.urls import url_key
 
@@ -41,6 +44,31 @@ class Revisits:
         self.visit.crawl.intake.remove(seen.story_id or "", now)
         self.harvest.memory.put(seen.url or "", replace(seen, verdict=Verdict.REMOVED, seen_at=now))
 
+    async def remove_unlisted(self, missing: list[Seen], looks: int) -> None:
+        """For stories that an API has dropped. It may only be hiding them, so the pages of the first `looks` are asked.
+
+        The pages of the others are asked by the next visit, or at once if one of these turns out to be there.
+        """
+        for number, seen in enumerate(missing):
+            if number >= looks:
+                self.remove(replace(seen, tries=0))
+            elif await self._has_page(seen):
+                self.harvest.memory.put(seen.url or "", replace(seen, listed_by=None))
+                looks = len(missing)
+            else:
+                self.remove(replace(seen, tries=novelty.TRIES_FOR_GONE))
+
+    async def _has_page(self, seen: Seen) -> bool:
+        """Many sites send a deleted story's address to their homepage, so it must show the story's headline."""
+        stored = stories.entry(self.store, seen.story_id or "")
+        try:
+            page = page_of((await self.visit.get(seen.url or "")).response)
+        except CutShort:
+            raise
+        except FetchError as error:
+            return not isinstance(error, Gone)
+        return stored is not None and has_headline(read_article(page), Link(seen.url or ""), stored.article.title or "")
+
     async def run(self) -> None:
         await self._retry()
         for seen in self.suspects:  # once is enough
@@ -61,7 +89,7 @@ class Revisits:
         for seen in sorted(
             links.to_revisit(self.store, self.site, self.window.start, *verdicts), key=lambda s: s.tries
         ):
-            is_told = seen.verdict is Verdict.REMOVED and seen.listed_by in apis  # should it come back
+            is_told = seen.verdict is Verdict.REMOVED and seen.listed_by in apis and seen.tries  # should it come back
             is_open = not is_told and seen.tries < novelty.MOST_TRIES and not self.window.is_late(seen.dated)
             if is_open and harvest.is_due(seen) and not self.visit.target.far:
                 await self._ask(seen)
@@ -99,7 +127,8 @@ class Revisits:
             is_gone = isinstance(error, Gone) and not pages.is_whole_site
             is_gone &= not novelty.may_yet_appear(link, self.window.now)
             if not pages.is_whole_site:
-                seen.tries += novelty.TRIES_FOR_GONE if is_gone else 1
+                may_return = visit.is_poll and seen.verdict is Verdict.REMOVED  # so its waits grow step by step
+                seen.tries += novelty.TRIES_FOR_GONE if is_gone and not may_return else 1
                 harvest.memory.put(link.url, seen)
             if seen.verdict is Verdict.REMOVED or isinstance(error, Disallowed):
                 continue

@@ -25,6 +25,7 @@ STORIES = HEADLINES | {"_fields": f"{HEADLINES['_fields']},content"}
 
 _IN_HEADER = re.compile(r"""<([^<>]+)>\s*;\s*rel=["']?https://api\.w\.org/""")
 _RESTRICTED = re.compile(r"member|premium|subscriber|paywall|restrict|exclusive|locked|gated", re.IGNORECASE)
+_SHORTCODE = re.compile(r"\[/[a-z]+_\w+\]")  # page builders expand theirs only on the page
 _WIDEST_OFFSET = timedelta(hours=14)
 
 
@@ -33,6 +34,14 @@ class Posts:
     links: list[Link] = field(default_factory=list)  # each with `post N` as its guid
     protected: list[Link] = field(default_factory=list)  # by a password
     marked: set[str] = field(default_factory=set)  # addresses of those whose labels hint at a paywall
+    # Of the whole list, by the reply's headers; 0 if they do not say.
+    total: int = 0
+    pages: int = 0
+    is_last: bool = False  # of those pages
+
+    @property
+    def guids(self) -> set[str | None]:
+        return {link.guid for link in (*self.links, *self.protected)}
 
 
 def root_in_header(link_header: str) -> str | None:
@@ -52,6 +61,10 @@ def between(start: datetime | None, end: datetime | None) -> dict[str, str]:
     """It compares these with the site's own clock, whose zone is not known yet. Whole hours let caches answer."""
     bounds = {"after": start and start - _WIDEST_OFFSET, "before": end and end + _WIDEST_OFFSET + timedelta(hours=1)}
     return {name: f"{moment.astimezone(UTC):%Y-%m-%dT%H}:00:00" for name, moment in bounds.items() if moment}
+
+
+def is_post_guid(guid: str | None) -> bool:
+    return bool(re.fullmatch(r"post \d+", guid or ""))
 
 
 def post_id(guid: str | None) -> str:
@@ -114,6 +127,9 @@ def _link(item: dict[str, Any], url: str) -> Link:
     embedded = item.get("_embedded")
     terms = [term for group in _list(_value(embedded, "wp:term")) for term in _list(group)]
     picture = _value(embedded, "wp:featuredmedia", 0)
+    summary, content = (_at(item, name, "rendered") for name in ("excerpt", "content"))
+    if _SHORTCODE.search(content):
+        summary = content = ""
     link = Entry(
         base=url,
         url=absolute(item["link"], url),
@@ -121,8 +137,8 @@ def _link(item: dict[str, Any], url: str) -> Link:
         published=[],
         modified=[],
         guid=f"post {item['id']}",
-        summary=_at(item, "excerpt", "rendered"),
-        content=_at(item, "content", "rendered"),
+        summary=summary,
+        content=content,
         authors=[_at(embedded, "author", 0, "name") or _at(item, "yoast_head_json", "author")],
         categories=[_at(term, "name") for term in terms if _at(term, "taxonomy") not in ("author", "post_format")],
         images=[_at(picture, "source_url")] if _at(picture, "media_type") == "image" else [],

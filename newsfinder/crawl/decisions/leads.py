@@ -153,7 +153,7 @@ def _is_edited_lately(link: Link, window: Window) -> bool:
     return link.modified is not None and not window.is_old(link.modified) and not window.end
 
 
-def _newest_first(leads: list[Lead], window: Window) -> list[Lead]:
+def newest_first(leads: list[Lead], window: Window) -> list[Lead]:
     return sorted(leads, key=lambda lead: lead.link.published or lead.link.modified or window.now, reverse=True)
 
 
@@ -176,7 +176,7 @@ def sort_feed(links: Sequence[Link], window: Window, is_own: IsOwn) -> Reading:
             reading.sure.append(lead)
         else:
             undated.append(lead)
-    reading.sure = _newest_first(reading.sure, window)
+    reading.sure = newest_first(reading.sure, window)
     reading.lanes = [Lane(undated, tolerance=3)]
     reading.measure(dates)
     return reading
@@ -228,9 +228,9 @@ def sort_sitemap(links: Sequence[Link], window: Window, is_own: IsOwn, *, of_pos
         else:
             doubtful.append(lead)
             dates[n] = None
-    reading.sure = _newest_first(reading.sure, window)
+    reading.sure = newest_first(reading.sure, window)
     reading.edited = list(_stories(edited, window, is_own, of_posts))
-    reading.lanes = [Lane(_newest_first(likely, window), tolerance=12), Lane(doubtful, tolerance=3, marginal=True)]
+    reading.lanes = [Lane(newest_first(likely, window), tolerance=12), Lane(doubtful, tolerance=3, marginal=True)]
     # Nothing says which end of an undated file is the new one.
     ends = (undated[::-1], undated) if not window.lifted else (undated[::-1],)
     reading.lanes += [Lane(_stories(end, window, is_own, of_posts), tolerance=3, endless=True) for end in ends]

@@ -46,11 +46,11 @@ class Seen:
 
 def stamp(link: Link, source: Source) -> str | None:
     """Changes when a source of this kind shows that the story was edited. Some change their links' queries at will."""
+    address, changed = link.url.partition("?")[0], link.modified and link.modified.timestamp()
+    if source.kind == "api" and link.published:  # only what its index says too
+        return f"api:{crc32(repr((address, link.published.timestamp(), changed, source.needs_pages)).encode()):x}"
     if not (link.title or link.modified):
         return None
-    address, changed = link.url.partition("?")[0], link.modified and link.modified.timestamp()
-    if source.kind == "api":  # only what its index says too
-        return f"api:{crc32(repr((address, changed, source.needs_pages)).encode()):x}"
     return f"{source.kind}:{crc32(repr((address, link.title, link.summary, changed, link.content)).encode()):x}"
 
 

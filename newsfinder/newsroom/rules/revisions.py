@@ -33,7 +33,8 @@ def merge(stored: Article, new: Article, now: datetime, *, new_address: bool = F
         taken.append("title")
     if not older and (not loses or new_address or retitled):
         taken.append("url")
-    withdrawn = new.paywalled and stored.text_from_api  # the interface gave more than the public may read
+    is_teaser = new.paywalled or bool(new.partial and new.text and _source(new) == "page")
+    withdrawn = is_teaser and stored.text_from_api  # the interface gave more than the public may read
     withheld = stored.paywalled and not stored.text_from_api and new.text_from_api
     if withdrawn or not (loses or withheld):
         taken += _WITH_THE_TEXT

@@ -13,17 +13,22 @@ _OPENING_WORDS = 8
 _FEWEST_WORDS, _HEADLINE_WORDS = 3, 5  # that say what a link leads to; that make a slug a headline, not a section
 
 
+def has_headline(page: Article, link: Link, link_text: str) -> bool:
+    """Does the page's heading say what the link's words or its slug say?"""
+    if page.title and page.title in (link.title, link_text):
+        return True
+    return any(_share(each, _heading(page)) > 2 / 3 for each in _promised(link, link_text))
+
+
 def is_stand_in(page: Article, link: Link, link_text: str, page_chars: int, *, is_anothers: bool = False) -> bool:
     """`is_anothers`: the page has the headline, the address or the text of another story of the site.
 
     A feed and a page often word one headline differently, so another headline alone proves nothing.
     """
-    heading = subjects(f"{page.title or ''} {page.page_title or ''}")
-    said, slug = subjects(link.title or link_text), {word for word in subjects(_slug(link.url)) if word.isalpha()}
-    promised = [each for each in (said, slug) if len(each) >= _FEWEST_WORDS] or ([said] if link.title and said else [])
+    heading, slug, promised = _heading(page), _slug(link.url), _promised(link, link_text)
     if not promised:
         return page_chars < _THIN_PAGE and not page.published and not (slug and slug <= heading)
-    if any(_share(each, heading) > 2 / 3 for each in promised):
+    if has_headline(page, link, link_text):
         return False
     text = f"{page.summary or ''} {(page.text or '')[:_COMPARED_CHARS]}"
     shown, opening = heading | subjects(text), words(link.summary or "")[:_OPENING_WORDS]
@@ -43,5 +48,16 @@ def _share(promised: set[str], shown: set[str]) -> float:
     return len(promised & shown) / len(promised)
 
 
-def _slug(url: str) -> str:
-    return unquote(max(urlsplit(url).path.split("/"), key=lambda part: part.count("-")))
+def _heading(page: Article) -> set[str]:
+    return subjects(f"{page.title or ''} {page.page_title or ''}")
+
+
+def _promised(link: Link, link_text: str) -> list[set[str]]:
+    said = subjects(link.title or link_text)
+    promised = [each for each in (said, _slug(link.url)) if len(each) >= _FEWEST_WORDS]
+    return promised or ([said] if link.title and said else [])
+
+
+def _slug(url: str) -> set[str]:
+    longest = unquote(max(urlsplit(url).path.split("/"), key=lambda part: part.count("-")))
+    return {word for word in subjects(longest) if word.isalpha()}
