@@ -7,6 +7,7 @@ from tests.website import Website, document
 
 HTML = {"Content-Type": "text/html; charset=utf-8"}
 BACK_SOON = document("Maintenance", "<h1>We'll be back soon</h1><p>Sorry, we are doing some upkeep.</p>").encode()
+CRASH = '<div class="wp-die-message"><p>There has been a critical error on this website.</p></div>'
 CONSENT = document("Before you continue", '<h1>We value your privacy</h1><a href="/privacy/">Our policy</a>').encode()
 
 
@@ -46,6 +47,21 @@ def _one_page(site, path, healthy):
     return healthy(site.newest(1)[0].path)
 
 
+def _homepage(site, path, healthy):
+    teasers = (
+        f'<h2><a href="{each.path}">{each.title}</a></h2><p>{each.paragraphs[0]}</p>' for each in site.newest(10)
+    )
+    return 200, dict(HTML), document("Harbor Times", f"<h1>Harbor Times</h1>{''.join(teasers)}").encode()
+
+
+def _without_text(ending):
+    def reply(site, path, healthy):
+        title = next(story.title for story in site.stories if story.path == path)
+        return 200, dict(HTML), document(title, f"<article><h1>{title}</h1>{ending}").encode()
+
+    return reply
+
+
 def _consent(site, path, healthy):
     return (200, dict(HTML), CONSENT) if path == "/consent" else (302, {"Location": "/consent"}, b"")
 
@@ -56,6 +72,9 @@ TROUBLES = {
     "pages redirect in a loop": Trouble(is_page, _loop, "loop"),
     "pages are cut off": Trouble(is_page, _cut_off, "broke off"),
     "one page at every address": Trouble(is_page, _one_page, "another page came in its place"),
+    "the homepage at every address": Trouble(is_page, _homepage, "another page came in its place"),
+    "pages lack their text": Trouble(is_page, _without_text("</article>"), "without its text"),
+    "pages crash": Trouble(is_page, _without_text(CRASH), "without its text"),
     "pages answer 500": Trouble(is_page, _fixed(500), "HTTP 500"),
     "pages answer 404": Trouble(is_page, _fixed(404), "HTTP 404"),
     "pages answer 403": Trouble(is_page, _fixed(403), "refuses its pages"),

@@ -34,6 +34,7 @@ class Origin:
     story_id: str | None = None  # where the link is known to be a stored story's
     page: Page | None = None  # None: the story is made from what its source said
     body: bytes = b""
+    has_moved: bool = False  # the page was reached by permanent redirects
     is_expected: bool = False  # its link promises a story, so another page in its place is a fault
     listed: Collection[str] = ()  # the headlines and addresses of the fresh stories that its source lists
     # Filled by the stages.

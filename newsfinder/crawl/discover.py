@@ -214,7 +214,7 @@ class Discovery:
         if section and not await survey.read(section):
             self.state.sources.remove(section)
             section = None
-        is_whole = section is not None and front.addresses <= survey.first.addresses
+        is_whole = section is not None and front.addresses <= survey.first.addresses and survey.sections_are_whole
         is_enough = is_whole and survey.listings_reach
         if front.met_old or is_enough or is_paged or not (front.found_new or survey.first.found_new):
             return

@@ -53,12 +53,16 @@ class Lanes:
     async def _try(self, lane: Lane, *, looks_past_pins: bool) -> None:
         leads = await self._from_window_end(list(lane.leads), lane) if self.window.end else lane.leads
         in_a_row, tolerance, met_fresh = 0, lane.tolerance, False
+        failures = len(self.harvest.failures)  # before the present run of links that were in vain
         for lead in leads:
             if in_a_row == tolerance and looks_past_pins and not met_fresh:
                 looks_past_pins = False
                 tolerance += await self._count_pins(list(leads))
             if lead.link.url in self.listed or self.window.lifted or (in_a_row < tolerance and self.allowance > 0):
                 outcome = await self._take(lead)
+            elif len(self.harvest.failures) - failures >= tolerance:  # pages that failed say nothing of the next ones
+                self.harvest.has_lost_links |= not lane.marginal
+                break
             elif lane.endless:
                 break
             else:
@@ -69,6 +73,7 @@ class Lanes:
                 in_a_row += 1
             elif outcome in (*FRESH, Outcome.LATE):
                 in_a_row, tolerance, met_fresh = 0, lane.tolerance, True
+                failures = len(self.harvest.failures)
             if lane.endless and (self.harvest.visit.output.full or not self.harvest.pages.may_fetch):
                 break
 

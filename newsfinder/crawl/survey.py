@@ -59,10 +59,14 @@ class Survey:
         since = self._complete_since()
         return since is not None and since <= self.goal
 
-    def _complete_since(self) -> datetime | None:
+    @property
+    def sections_are_whole(self) -> bool:
         """Sections speak for the site only if together they hold all the fresh stories of its homepage."""
-        are_whole = self._on_homepage <= self._in_sections
-        return coverage.complete_since((e for e in self.extents if are_whole or e.kind != "section"), self.window.now)
+        return self._on_homepage <= self._in_sections
+
+    def _complete_since(self) -> datetime | None:
+        extents = (each for each in self.extents if self.sections_are_whole or each.kind != "section")
+        return coverage.complete_since(extents, self.window.now)
 
     async def refresh(self, sources: list[Source]) -> bool:
         """Cheapest first. False if a source has stopped or begun working, so that they must be found again."""
@@ -200,7 +204,7 @@ class Survey:
             self._listed |= reading.listed
             self._fresh |= {lead.link.url for lead in reading.sure}
         if source.kind == "homepage":
-            self._on_homepage |= {lead.link.url for lead in reading.main if lead.outcome in FRESH}
+            self._on_homepage |= {lead.link.url for lead in reading.main or lanes.tried if lead.outcome in FRESH}
         elif source.kind == "section":
             self._in_sections |= reading.addresses
         found = [lead.dated for lead in lanes.tried if lead.outcome in FRESH]

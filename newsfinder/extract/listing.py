@@ -141,7 +141,7 @@ def is_parked(page: Page) -> bool:
 def is_empty_shell(page: Page) -> bool:
     """Shows nothing until its scripts have run."""
     body = page.tree.body
-    if not body or not page.tree.css_first("script"):
+    if not body or not page.tree.css_first("script") or page.tree.css_first(".wp-die-message"):
         return False
     if not page.tree.css_first("h1, article"):
         # A menu and a footer may stand around the place that scripts fill. An empty <main> may be a mere link target.

@@ -66,6 +66,8 @@ class ParsingSpider(FetchingSpider):
         reply = reply_to(response)
         origin = (reply and reply.origin) or self.origin_of(response)
         origin.page, origin.body = _shown_page(response, is_story=True), response.body
+        statuses = set(response.meta.get("redirect_reasons", ()))
+        origin.has_moved = bool(statuses) and statuses <= {301, 308}
         zone, name = origin.window.zone, origin.station.name
         story = read_article(origin.page, zone=zone, site_name=name, now=clock.now(), link=origin.lead.link)
         yield Candidate.of(story, origin)

@@ -175,3 +175,14 @@ def ago(*days):
 )
 def test_a_source_is_believed_until_another_shows_what_it_left_out(later, days):
     assert complete_since([Extent("feed", *ago(3, 0.5)), later], NOW) == (days and ago(days)[0])
+
+
+@ensureDeferred
+async def test_a_section_does_not_speak_for_a_site_whose_static_homepage_shows_other_stories(website, crawl):
+    site = website()
+    fresh = site.fill(fresh=8)
+    recent = cards(site.newest(3)).replace("main>", "aside>")
+    site.routes["/"] = document("Harbor Times", f'<nav><a href="/local/">Local news</a></nav><h1>Welcome</h1>{recent}')
+    site.routes["/local/"] = document("Local news", cards([each for each in site.newest() if each not in fresh[1::2]]))
+    [report] = (await crawl(site)).reports
+    assert "stories may be missing" in report.note

@@ -84,6 +84,34 @@ async def test_random_troubles_end_with_the_stories_of_an_untroubled_crawl(websi
 
 
 @ensureDeferred
+async def test_a_link_with_no_headline_is_not_given_up_for_the_page_that_came_in_its_place(website, crawl):
+    not_found = document("Not found", "<h1>Not found</h1>" + "<p>There is nothing here. Try a search.</p>" * 10)
+    replies = {
+        "a long notice": lambda site: not_found,
+        "an old story": lambda site: site.stories[0].html(site.origin),
+        "a redirect to an old story": lambda site: (302, {"Location": site.stories[0].path}, b""),
+    }
+    sites = {name: website().with_sitemap() for name in replies}
+    for name, site in sites.items():
+        site.fill(fresh=0)
+        site.on_homepage, story = 0, site.publish(path="/news/1234567.html")
+        site.routes[story.path] = replies[name](site)
+    assert all("1 page failed" in note for note in (await crawl(*sites.values())).notes)
+    for site in sites.values():
+        del site.routes["/news/1234567.html"]
+    assert (await crawl(*sites.values())).urls == {f"{site.url}news/1234567.html" for site in sites.values()}
+
+
+@ensureDeferred
+async def test_links_after_pages_that_failed_are_not_taken_for_old(website, crawl):
+    site = website()
+    publish(with_trouble(site, "pages answer 404"), 5)
+    await crawl(site)
+    heal(site)
+    assert unhealed((await crawl(site)).articles, {"site": site}) == []
+
+
+@ensureDeferred
 async def test_a_story_that_left_the_feed_during_a_trouble_is_still_completed(website, crawl):
     site = website().with_feed(items=4)
     site.on_homepage = 1

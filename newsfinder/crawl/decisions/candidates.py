@@ -24,6 +24,7 @@ _NARROW = re.compile(r"top-?stor|featured|breaking|sport|opinion|entertainment|w
 _LOCAL = re.compile(
     r"(local[ -]?news|noticias locales)|(local(?:es)?)|((?:latest|all|recent)(?: news| stories| headlines)?|headlines)"
     r"|(news|noticias|stories|articles)|((?:community|city|county|area|metro|town|region(?:al)?)(?: news)?)"
+    r"|(blog|posts)"
 )
 _TOPICS = re.compile(
     r"(?:politics|government|business|education|schools|crime|courts|police|public safety|health|transportation"
