@@ -191,7 +191,8 @@ def live_through(folder, clock, stations, days, kills, rng):
 def judge(folder, stations, span, memory, kills):
     """Prints the figures, and says whether every target is met."""
     database = sqlite3.connect(folder / "newsfinder.db")
-    rows = database.execute("SELECT url, stored_at, title, text FROM stories").fetchall()
+    sql = "SELECT url, stored_at, title, text FROM stories LEFT JOIN story_texts USING (seq)"
+    rows = database.execute(sql).fetchall()
     stored, counts = {url: (at, title) for url, at, title, _ in rows}, Counter(url for url, *_ in rows)
     wanted = {s.origin + story.path: (s, story) for s in stations for story in s.all if story.published > START}
     known = {url for station in stations for url in station.urls(station.all)}
