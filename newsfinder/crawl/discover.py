@@ -257,6 +257,7 @@ class Discovery:
             return source
         may_pass = isinstance(survey.failure, Unreachable) and (named or kind == "feed")
         may_pass |= isinstance(survey.failure, Gone | Refused) and url in self._advertised
+        may_pass |= not (survey.failure or survey.entries or has_stories) and url in self._advertised  # it may fill
         if not may_pass or self._stays_broken(source):
             state.sources = [other for other in state.sources if other is not source and other.parent != source.url]
         return None

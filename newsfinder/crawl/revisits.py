@@ -139,7 +139,7 @@ class Revisits:
                 await harvest.submit(visit.origin(failure.lead, failure.source), replace(seen, tries=seen.tries or 1))
             elif pages.is_whole_site and seen.verdict is Verdict.FAILED:
                 harvest.has_lost_links = True
-            if not is_gone or link.title:
+            if not is_gone or link.title or failure.lead.vouched:
                 reasons[str(error)] += 1
             if not is_gone and not isinstance(error, Refused) and harvest.is_due(seen):
                 visit.complete = False

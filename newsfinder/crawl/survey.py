@@ -42,6 +42,7 @@ class Survey:
         self.failure: FetchError | None = None  # of the last source that could not be read
         self.troubles: list[str] = []  # with sources that should have worked
         self.first = self.last = Reading()  # of the source that was read last
+        self.entries = 0  # of that source, stories or not
         self.listings_reach = False  # back to stories that are old, or known from the last visit
         self.screened: set[str] = set()  # the addresses of those that `read_screened` has dealt with
         self.extents: list[Extent] = []
@@ -152,9 +153,11 @@ class Survey:
         back_to, was_covered, extent = self.reader.back_to(source), self.covered, Extent(source.kind)
         has_stories, reaches, leaves_out, was_enough = False, False, False, self.is_enough
         self.failure = self.reader.problem = first = None
+        self.entries = 0
         try:
             async for reading in self._readings(source, listing):
                 self.first = first = first or reading
+                self.entries += reading.entries
                 await self._gather(reading, source, extent, covered=was_covered)
                 has_stories |= reading.has_stories or reading.unchanged
                 reaches |= self._reaches(reading, source, back_to)
@@ -285,7 +288,7 @@ class Survey:
         state, visit, window = self.state, self.visit, self.window
         if self.harvest.pages.refused:
             visit.note("refuses its pages: headlines and summaries only")
-        is_done = finished and visit.complete and self.harvests
+        is_done = finished and visit.complete and self.harvests and not self.harvest.has_lost_links
         if self.harvests and not (visit.target.far or visit.output.full or state.same_as):
             self._record_coverage(is_sound=finished and not self.harvest.has_lost_links)
             if visit.gap and self.troubles:

@@ -112,6 +112,22 @@ async def test_links_after_pages_that_failed_are_not_taken_for_old(website, craw
 
 
 @ensureDeferred
+async def test_a_sitemaps_stories_are_named_as_missing_and_come_in_the_first_healthy_run(website, crawl):
+    sites = {name: website().with_sitemap() for name in ("refused", "empty", "one not found")}
+    for site in sites.values():
+        site.on_homepage, site.fresh = 1, site.fill(fresh=6)
+    routes = {name: dict(site.routes) for name, site in sites.items()}
+    with_trouble(sites["refused"], "pages answer 403")
+    sites["empty"].routes["/sitemap.xml"] = sites["empty"].urlset([])
+    sites["one not found"].routes[sites["one not found"].fresh[2].path] = 404, {}, b""
+    assert all((await crawl(*sites.values())).notes)
+    for name, site in sites.items():
+        heal(site)
+        site.routes = routes[name]
+    assert (await crawl(*sites.values())).urls == {url for site in sites.values() for url in site.urls(site.fresh)}
+
+
+@ensureDeferred
 async def test_a_story_that_left_the_feed_during_a_trouble_is_still_completed(website, crawl):
     site = website().with_feed(items=4)
     site.on_homepage = 1

@@ -37,7 +37,7 @@ def is_stand_in(page: Article, link: Link, link_text: str, page_chars: int, *, i
     is_elsewhere, is_thin = url_key(page.url) != url_key(link.url), len(page.text or "") < _THIN_TEXT
     if is_anothers:
         return True
-    if all(_share(each, shown) < 1 / 3 for each in promised):
+    if all(_share(each, shown) < (1 / 3 if page.published else 1 / 2) for each in promised):
         is_headline = len(slug) >= _HEADLINE_WORDS and page.language == "en"  # else the slug may be a transliteration
         return bool(link.title) or is_thin or is_elsewhere or is_headline
     apart = page.published and link.published and abs(page.published - link.published) > timedelta(days=1)
