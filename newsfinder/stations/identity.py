@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from newsfinder.errors import InputError, did_you_mean
@@ -41,6 +42,11 @@ def outlet_key(url: str) -> str:
     return _FRONT.sub("", site_key(url))
 
 
+@lru_cache(maxsize=20_000)  # the web app groups every publisher for each page of their list
+def _bare_name(name: str) -> str:
+    return "".join(word for word in words(name) if word not in _NOT_OF_THE_NAME)
+
+
 def by_outlet(entries: Iterable[_Entry]) -> list[list[_Entry]]:
     """Stations or publishers in groups, in the order of their first members: one name in one town is one outlet.
 
@@ -48,7 +54,7 @@ def by_outlet(entries: Iterable[_Entry]) -> list[list[_Entry]]:
     """
     groups: dict[object, list[_Entry]] = {}
     for entry in entries:
-        name = "".join(word for word in words(entry.name) if word not in _NOT_OF_THE_NAME)
+        name = _bare_name(entry.name)
         groups.setdefault((name, entry.city, entry.state) if name and entry.city else entry.key, []).append(entry)
     return list(groups.values())
 
