@@ -59,7 +59,7 @@ def website():
     made = []
 
     def make(host="127.0.0.1"):
-        made.append(Website(host))
+        made.append(Website(host, seed=f"site-{len(made)}"))
         return made[-1]
 
     yield make

@@ -79,7 +79,8 @@ class Website:
     `hits` lists the requests. Every 200 carries an ETag, and If-None-Match is honoured.
     """
 
-    def __init__(self, host="127.0.0.1"):
+    def __init__(self, host="127.0.0.1", seed=None):
+        """Sites with one `seed` have the same words in their stories."""
         self.stories, self.hits, self.robots = [], [], ["User-agent: *"]
         self.head, self.menu, self.on_homepage = "", "", 5
         self.headers = {}  # on every reply
@@ -91,7 +92,7 @@ class Website:
         self.server.site = self
         self.server.handle_error = lambda *_: None  # a crawler that hangs up is no error
         self.origin = f"http://{f'[{host}]' if ':' in host else host}:{self.server.server_port}"
-        self.url = f"{self.origin}/"
+        self.url, self.seed = f"{self.origin}/", seed or self.origin
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self):
@@ -106,7 +107,7 @@ class Website:
         return self
 
     def publish(self, title=None, *, hours_ago=1, at=None, path=None, **more):
-        seed = f"{self.origin} {len(self.stories)}"
+        seed = f"{self.seed} {len(self.stories)}"
         title = title or " ".join(Random(seed).sample(WORDS[:30], 6)).capitalize()
         path = path or f"/news/{'-'.join(title.lower().split())}/"
         published = at or datetime.now(UTC) - timedelta(hours=hours_ago)

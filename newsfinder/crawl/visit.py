@@ -50,6 +50,7 @@ from newsfinder.urls import host_key, site_key, within
 
 logger = logging.getLogger(__name__)
 
+ANSWER_CHECKS = 50  # a tenth of a second apart
 FEEDS_SHARED, SHARED_FOR = 32, timedelta(seconds=30)
 
 Collect = Callable[["Visit"], Awaitable[None]]
@@ -190,6 +191,7 @@ class Visit:
             try:
                 await self._crawl_or_go_back(collect)
             except FetchError as error:
+                await self._wait_for_another_answer(error)
                 failed, unreachable = self._failed(error), type(error) is Unreachable
             else:
                 self._succeeded("; ".join(self.notes) or None)
@@ -255,6 +257,14 @@ class Visit:
                 raise Unsuited(f"an error in newsfinder: {error!r:.80}") from error
             else:
                 return
+
+    async def _wait_for_another_answer(self, error: FetchError) -> None:
+        """A connection may be refused before any other site has had time to show that our network is up."""
+        fetcher = self.crawl.fetcher
+        for _ in range(ANSWER_CHECKS if isinstance(error, Unreachable) else 0):
+            if fetcher.session.last_answer_at > getattr(error, "since", 0) or not fetcher.awaited():
+                return
+            await asyncio.sleep(0.1)
 
     def _succeeded(self, reason: str | None) -> None:
         state = self.state
