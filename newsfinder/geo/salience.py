@@ -24,6 +24,7 @@ _REACH_MILES = 35  # affinity has fallen to a third here
 _REACHES_A_DEGREE_SQUARED = (69 / _REACH_MILES) ** 2
 _MOST_WITHOUT_POINTS = NAMED + 8 * ANYWHERE
 _MOST_POINTS = 6
+_NEIGHBOUR, _NEIGHBOURS_LEAD = 0.3, 2  # the least affinity of a town that is one, and what it gains on a city abroad
 _FAMOUS_NEIGHBOURHOOD = 110_000  # people
 _GUESSED_PEOPLE = {gazetteer.MUNICIPALITY: 500, gazetteer.COMMUNITY: 300, ALIAS: 60, gazetteer.TOWNSHIP: 300}
 _TOWNSHIP_STATES = ("PA", "NJ", "MI")  # where a township is spoken of as a town is, without the word
@@ -101,7 +102,20 @@ class Context:
         return log(people * affinity)
 
     def best(self, candidates: Iterable[Bearer], name: str = "", *, civic: bool = False) -> tuple[float, Area | None]:
-        """The most salient, with its salience. `name` is as the story spells it."""
+        """The most salient, with its salience. `name` is as the story spells it.
+
+        To a paper 20 miles from Paris, Missouri, "Paris" is that town, unless the story speaks of France.
+        """
+        candidates = tuple(candidates)
+        salience, area = self._most_salient(candidates, name, civic=civic)
+        if area and area.form == gazetteer.FOREIGN_CITY and area.country not in self.countries:
+            towns = (one for one in candidates if one[0].form == gazetteer.MUNICIPALITY)
+            near = [one for one in towns if self.salience(*one) > log(one[1] * _NEIGHBOUR)]
+            if (neighbour := self._most_salient(near, name, civic=civic))[0] > salience - _NEIGHBOURS_LEAD:
+                return neighbour
+        return salience, area
+
+    def _most_salient(self, candidates: Iterable[Bearer], name: str, *, civic: bool) -> tuple[float, Area | None]:
         best: tuple[float, Area | None] = -99, None
         # Most names have many small bearers, which could not win even if they lay at every point of the story.
         most_affinity, best_product = _MOST_WITHOUT_POINTS + self._weight, 0.0

@@ -55,6 +55,8 @@ def test_names_in_context(text, places):
     [
         ("Paris, TX", "A shop opened in Paris.", "Paris, TX"),
         ("Paris, TN", "A shop opened in Paris.", "Paris, TN"),
+        ("Mexico, MO", "A shop opened in Paris.", "Paris, MO"),
+        ("Mexico, MO", "A French shop opened in Paris.", "Paris, France"),
         ("Seattle, WA", "A shop opened in Paris.", "Paris, France"),
         (None, "A shop opened in Paris.", "Paris, France"),
         ("Paris, TX", "PARIS (AP) — A shop opened.", "Paris, France"),
