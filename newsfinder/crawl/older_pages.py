@@ -9,6 +9,7 @@ from newsfinder.middlewares.failures import Disallowed, FetchError, Gone, NeedsB
 from newsfinder.urls import within
 
 MOST_PAGES = 500
+MOST_PAGES_OF_A_FAR_SITE = 5  # few of its stories are fetched, so nothing may show where the window begins
 MOST_PAGES_OF_ALL = 10  # with no window, for the spiders that are meant to read one page
 
 
@@ -20,6 +21,8 @@ class OlderPages:
         self.failure: FetchError | None = None
         self._passed, self._count = set(first.addresses), 1
         self._most = MOST_PAGES_OF_ALL if self.window.lifted and self.visit.crawler != "local" else MOST_PAGES
+        if self.visit.target.far and source.kind != "feed":
+            self._most = MOST_PAGES_OF_A_FAR_SITE
 
     async def next(self) -> Reading | None:
         """The caller deals with each page before the next is asked for."""
