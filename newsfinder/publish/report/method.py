@@ -24,7 +24,7 @@ RATES = (
     Rate("Original, from a headline", _PRECISION, 0.91, _HEADLINES),
     Rate("Original, from a headline", _RECALL, 1.0, "The same"),
     Rate("Local, from a headline", _PRECISION, 0.94, "The same"),
-    Rate("Local, from a headline", _RECALL, 0.33, "The same"),
+    Rate("Local, from a headline", _RECALL, 0.35, "The same"),
     Rate("On a need, from a headline", _PRECISION, 0.90, "The same"),
     Rate("On a need, from a headline", _RECALL, 0.74, "The same"),
     Rate("All three, from a headline", _PRECISION, 0.80, "The same"),
