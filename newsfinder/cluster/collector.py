@@ -4,7 +4,7 @@ import asyncio
 
 from newsfinder import clock
 from newsfinder.cluster.state_transfer import FoundStory, StationState, save_station
-from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.crawl.decisions.seen_links import Verdict
 from newsfinder.newsroom.boilerplate import remove_boilerplate
 from newsfinder.newsroom.intake import Intake
 from newsfinder.store import Store, links, station_state, stories

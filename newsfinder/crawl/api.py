@@ -8,7 +8,7 @@ from itertools import count
 from newsfinder import clock
 from newsfinder.crawl.decisions import api_checks, leads, platforms
 from newsfinder.crawl.decisions.leads import Reading
-from newsfinder.crawl.decisions.novelty import Seen, Verdict
+from newsfinder.crawl.decisions.seen_links import Seen, Verdict
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.revisits import Revisits
 from newsfinder.extract import wordpress_api as api

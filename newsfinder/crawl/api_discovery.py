@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from newsfinder.crawl.decisions import api_checks, children
+from newsfinder.crawl.decisions import api_checks, sitemap_children
 from newsfinder.crawl.visit import Visit
 from newsfinder.extract import wordpress_api as api
 from newsfinder.middlewares.failures import Disallowed, Gone, Refused, Unreachable
@@ -21,7 +21,7 @@ async def find_lists(visit: Visit, root: str, sitemap: str | None) -> ApiLists:
     if sitemap:
         with suppress(Gone, Refused, Disallowed, Unreachable):
             reply = await visit.peek(sitemap, "parse_sitemap")
-            series = children.choose_children(reply.links, sitemap, visit.window)
+            series = sitemap_children.choose_children(reply.links, sitemap, visit.window)
             is_index = reply.document and reply.document[0].is_index
             named = api_checks.types_in_sitemaps(each.urls[0] for each in series) if is_index else named
     routes = {"post": api.POSTS}

@@ -6,7 +6,7 @@ from typing import Self
 
 from newsfinder.config.rules import SiteRules
 from newsfinder.crawl.decisions.leads import Lead
-from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.crawl.decisions.seen_links import Verdict
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.decisions.window import Window
 from newsfinder.extract.article import from_feed

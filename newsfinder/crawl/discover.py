@@ -6,8 +6,8 @@ from contextlib import suppress
 from newsfinder.crawl.api_discovery import find_lists
 from newsfinder.crawl.decisions import coverage, platforms, social
 from newsfinder.crawl.decisions.api_checks import is_named_for_stories
-from newsfinder.crawl.decisions.candidates import Candidates, find_candidates
 from newsfinder.crawl.decisions.leads import story_anchors
+from newsfinder.crawl.decisions.source_guesses import Candidates, find_candidates
 from newsfinder.crawl.decisions.state import NO_STORIES, SOURCE_KINDS, Source
 from newsfinder.crawl.home import open_home, recognise, root_of, settle_at
 from newsfinder.crawl.page_failures import PagesFail

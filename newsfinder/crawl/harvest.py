@@ -7,9 +7,9 @@ from datetime import datetime
 
 from newsfinder import clock
 from newsfinder.crawl.candidate import Candidate, Origin
-from newsfinder.crawl.decisions import novelty
+from newsfinder.crawl.decisions import seen_links
 from newsfinder.crawl.decisions.leads import Lead, Outcome
-from newsfinder.crawl.decisions.novelty import Seen, Verdict
+from newsfinder.crawl.decisions.seen_links import Seen, Verdict
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.link_memory import LinkMemory
 from newsfinder.crawl.page_failures import PageFailures
@@ -109,9 +109,9 @@ class Harvest:
         visit, window = self.visit, self.window
         lead.dated, this_visit = seen.dated or lead.dated, seen.seen_at >= window.now
         if seen.verdict in (Verdict.OLD, Verdict.PASSED, Verdict.OTHER):
-            if not novelty.is_settled(seen, window, sure=sure, rules=self.rules_stamp):
+            if not seen_links.is_settled(seen, window, sure=sure, rules=self.rules_stamp):
                 return None
-        elif seen.verdict in _STORED and not this_visit and novelty.is_edited(seen, lead.link, source):
+        elif seen.verdict in _STORED and not this_visit and seen_links.is_edited(seen, lead.link, source):
             return None
         if seen.verdict is Verdict.OTHER:
             return Outcome.SKIPPED
@@ -136,7 +136,7 @@ class Harvest:
         return self.pages.may_fetch and (bool(self.visit.target.pages) or self.is_due(seen))
 
     def is_due(self, seen: Seen) -> bool:
-        return novelty.is_due(seen, self.window.now, is_poll=self.visit.is_poll)
+        return seen_links.is_due(seen, self.window.now, is_poll=self.visit.is_poll)
 
     async def _meet(self, seen: Seen, lead: Lead, source: Source) -> None:
         self.met.add(seen.story_id or "")
@@ -164,7 +164,7 @@ class Harvest:
                 self.pages.failed(error := failure)
         if is_whole:
             return await self.submit(replace(origin, page=None), seen)
-        is_gone = isinstance(error, Gone) and not novelty.may_yet_appear(link, self.window.now)
+        is_gone = isinstance(error, Gone) and not seen_links.may_yet_appear(link, self.window.now)
         outcome = Outcome.IN_VAIN if is_gone else Outcome.SKIPPED
         if link.title and link.published and not (is_gone or is_removed):  # the source's words stand in for the page
             outcome = await self.submit(replace(origin, page=None), seen)
@@ -254,13 +254,13 @@ class Harvest:
             return self._left_for_later(None if worked else "errors in a pipeline: see the log")
         if verdict is Verdict.OTHER:
             if earlier and earlier.verdict is Verdict.STORY:  # it was a story when it was stored, and stays one
-                seen = replace(earlier, seen_at=seen.seen_at, stamp=novelty.stamp(link, source) or earlier.stamp)
+                seen = replace(earlier, seen_at=seen.seen_at, stamp=seen_links.stamp(link, source) or earlier.stamp)
             self.memory.put(link.url, seen)
             return Outcome.IN_VAIN
         lead.dated = seen.dated = window.latest(story.published, day_only=story.date_precision == "day")
-        seen.stamp = novelty.stamp(link, source) or (earlier.stamp if earlier and earlier.story_id else None)
+        seen.stamp = seen_links.stamp(link, source) or (earlier.stamp if earlier and earlier.story_id else None)
         if verdict is Verdict.OLD:
-            seen.dated = seen.dated or window.start - novelty.A_MOMENT
+            seen.dated = seen.dated or window.start - seen_links.A_MOMENT
             self.memory.put(link.url, seen)
             return Outcome.LATE if window.is_late(seen.dated) else Outcome.OLD
         seen.url, seen.guid, seen.listed_by = link.url, link.guid, source.url

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from newsfinder.crawl.decisions import novelty
+from newsfinder.crawl.decisions import seen_links
 from newsfinder.crawl.decisions.leads import FRESH, OLD, Lane, Lead, Outcome, Reading
-from newsfinder.crawl.decisions.novelty import Seen, Verdict
+from newsfinder.crawl.decisions.seen_links import Seen, Verdict
 from newsfinder.crawl.decisions.state import LISTINGS, Source
 from newsfinder.crawl.harvest import Harvest
 
@@ -44,7 +44,7 @@ class Lanes:
         if lead.outcome is None:
             self.tried.append(lead)
             if lead.link.url in self.listed:
-                lead.outcome, lead.dated = Outcome.KNOWN_OLD, self.window.start - novelty.A_MOMENT
+                lead.outcome, lead.dated = Outcome.KNOWN_OLD, self.window.start - seen_links.A_MOMENT
             else:
                 lead.outcome = await self.harvest.take(lead, self.source, sure=False)
                 self.allowance -= lead.outcome in (Outcome.OLD, Outcome.IN_VAIN)
@@ -101,7 +101,7 @@ class Lanes:
         return leads[max(low - OUT_OF_ORDER * lane.endless, 0) :]
 
     def _pass_over(self, lead: Lead, *, is_old: bool) -> None:
-        before, memory = self.window.start - novelty.A_MOMENT, self.harvest.memory
+        before, memory = self.window.start - seen_links.A_MOMENT, self.harvest.memory
         if is_old and lead.outcome is None:
             lead.outcome, lead.dated = Outcome.KNOWN_OLD, before
         if is_old and not memory.recall(lead.link):

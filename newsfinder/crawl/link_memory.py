@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from newsfinder.crawl.decisions.novelty import Seen
+from newsfinder.crawl.decisions.seen_links import Seen
 from newsfinder.extract.wordpress_api import is_post_guid
 from newsfinder.items import Link
 from newsfinder.store import Store, links

@@ -8,7 +8,7 @@ from time import monotonic
 from scrapy.http import Response
 from w3lib.url import add_or_replace_parameter, url_query_parameter
 
-from newsfinder.crawl.decisions import api_checks, children, coverage, leads, social
+from newsfinder.crawl.decisions import api_checks, coverage, leads, sitemap_children, social
 from newsfinder.crawl.decisions.leads import IsOwn, Reading
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.home import listing_in
@@ -100,7 +100,11 @@ class Reader:
 
     async def _sitemaps(self, source: Source) -> AsyncIterator[Reading]:
         known = [child for child in self.visit.state.sources if child.parent == source.url]
-        if self.resumes and known and all(children.stands_for_index(child, source, self.window) for child in known):
+        if (
+            self.resumes
+            and known
+            and all(sitemap_children.stands_for_index(child, source, self.window) for child in known)
+        ):
             reached = True
             for child in known:
                 back_to = self.back_to(child)
@@ -130,7 +134,7 @@ class Reader:
     async def _walk(self, index: Source, entries: list[Link], address: str) -> AsyncIterator[Reading]:
         state, back_to = self.visit.state, self.back_to(index)
         own_path = "".join(site_key(self.visit.station.url).partition("/")[1:])
-        chosen = children.choose_children(entries, address, self.window, own_path)
+        chosen = sitemap_children.choose_children(entries, address, self.window, own_path)
         heads: list[Source] = []
         for series in chosen:
             urls, missing, head, turned = list(series.urls), 0, None, not series.is_guess
@@ -162,7 +166,7 @@ class Reader:
                 if coverage.reaches(reading, "news_sitemap", back_to, self.window.now):
                     break
         if not chosen and entries:  # every child is older than the window: a quiet site
-            yield Reading(has_stories=any(children.lists_stories(entry.url) for entry in entries), met_old=True)
+            yield Reading(has_stories=any(sitemap_children.lists_stories(entry.url) for entry in entries), met_old=True)
         kept = [] if self.window.end or self.problem else heads  # only these are where new stories go
         state.sources = [source for source in state.sources if source.parent != index.url] + kept
         index.read_at, index.etag, index.last_modified = self.window.now, None, None

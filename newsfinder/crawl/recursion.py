@@ -7,11 +7,11 @@ from dataclasses import replace
 from zlib import crc32
 
 from newsfinder.crawl.candidate import Origin
-from newsfinder.crawl.decisions import trails
+from newsfinder.crawl.decisions import link_following
 from newsfinder.crawl.decisions.leads import Lead, Outcome, story_anchors
-from newsfinder.crawl.decisions.novelty import Seen, Verdict
+from newsfinder.crawl.decisions.link_following import Step
+from newsfinder.crawl.decisions.seen_links import Seen, Verdict
 from newsfinder.crawl.decisions.state import Source
-from newsfinder.crawl.decisions.trails import Step
 from newsfinder.crawl.harvest import Harvest
 from newsfinder.crawl.home import root_of
 from newsfinder.crawl.page_failures import FAILURES_IN_A_ROW, PageFailures
@@ -67,7 +67,7 @@ class LinkCrawl:
                 if not (url := clean_url(entry.url)):
                     continue
                 dated = window.latest(entry.published or entry.modified, day_only=entry.day_only)
-                step = trails.step_from_sitemap(url, window) if self._is_wanted(url) else None
+                step = link_following.step_from_sitemap(url, window) if self._is_wanted(url) else None
                 if dated and window.is_old(dated):
                     if not step:  # a section's date often stays behind its stories
                         self.frontier.close(url_key(url))
@@ -98,7 +98,7 @@ class LinkCrawl:
 
     async def _take_waiting(self) -> None:
         while self._goes_on and (steps := self.frontier.waiting(BATCH)):
-            await self._take_all(deque(trails.together(steps)))
+            await self._take_all(deque(link_following.together(steps)))
             if self.whole and self.harvest.pages.cut_short and await self._is_up():
                 self.harvest.pages, self._failures = PageFailures(self.visit), 0
 
@@ -143,7 +143,7 @@ class LinkCrawl:
                     self._settle(step, outcome, page)
 
     def _spent_trail(self, step: Step) -> str | None:
-        allowed = trails.allowances(step, self.window)
+        allowed = link_following.allowances(step, self.window)
         return next((name for name in allowed if self.frontier.in_vain(name) >= allowed[name]), None)
 
     async def _read(self, step: Step) -> tuple[Outcome, Page | None]:
@@ -181,7 +181,7 @@ class LinkCrawl:
         elif self._failures >= FAILURES_IN_A_ROW:
             self.harvest.pages.cut_short = CutShort(f"its pages fail ({error})")
         elif not isinstance(error, Disallowed):
-            self.frontier.charge(trails.trails_of(step.url), 1)
+            self.frontier.charge(link_following.trails_of(step.url), 1)
 
     def _settle(self, step: Step, outcome: Outcome, page: Page | None) -> None:
         frontier, key = self.frontier, url_key(step.url)
@@ -201,8 +201,8 @@ class LinkCrawl:
         is_old = outcome in (Outcome.OLD, Outcome.KNOWN_OLD)
         if step.lane and outcome is not Outcome.KNOWN:
             frontier.charge([step.lane], 1)
-            if page and step.turn == trails.Turn.STORY:
-                frontier.charge(trails.trails_of(step.via)[2:], 0.5)
+            if page and step.turn == link_following.Turn.STORY:
+                frontier.charge(link_following.trails_of(step.via)[2:], 0.5)
         if listing and not is_old and not (step.is_likely and self._spent_trail(step)):
             self._follow(listing, step.depth, is_story=step.is_likely and not self.window.lifted)
         if not step.is_likely or (listing and self.window.lifted):
@@ -222,16 +222,18 @@ class LinkCrawl:
         urls, self._checks = [step.url, step.via], 0
         while len(urls) <= CREDITED and urls[-1]:
             urls.append(self.frontier.via(url_key(urls[-1])))
-        names = {name for url in filter(None, urls) for name in trails.trails_of(url)}
+        names = {name for url in filter(None, urls) for name in link_following.trails_of(url)}
         self.frontier.clear_trails(names | {step.lane or ""})
 
     def _charge(self, step: Step, listing: Listing | None) -> None:
-        names, anchors = trails.trails_of(step.url), listing.anchors if listing else []
+        names, anchors = link_following.trails_of(step.url), listing.anchors if listing else []
         known = (links.get(self.store, url_key(a.url)) for a in anchors if not (a.in_margin or a.in_menu))
         fresh = (seen for seen in known if seen and not (seen.dated and self.window.is_old(seen.dated)))
         shown = " ".join(sorted({seen.story_id for seen in fresh if seen.story_id}))
         is_new_list = bool(shown) and self.frontier.close(f"list {crc32(shown.encode())}")
-        self.frontier.charge(names, trails.cost(is_new_list=is_new_list, has_older=bool(listing and listing.older)))
+        self.frontier.charge(
+            names, link_following.cost(is_new_list=is_new_list, has_older=bool(listing and listing.older))
+        )
 
     def _follow(self, listing: Listing, depth: int, *, is_story: bool) -> None:
         visit = self.visit
@@ -243,7 +245,9 @@ class LinkCrawl:
         wider = self._stories_lie_outside and not is_story and visit.is_own(listing.url)
         is_wanted = self._is_on_host if wider else self._is_wanted
         is_start = url_key(listing.url) == url_key(visit.station.url)
-        steps = trails.steps_from(listing, self.window, is_wanted, self._is_old, is_story=is_story, is_start=is_start)
+        steps = link_following.steps_from(
+            listing, self.window, is_wanted, self._is_old, is_story=is_story, is_start=is_start
+        )
         self.frontier.add((step for step in steps if step.is_likely or visit.is_own(step.url)), depth + 1)
 
     def _listing(self, page: Page) -> Listing:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import timedelta
 
 from newsfinder import clock
-from newsfinder.crawl.decisions import novelty
+from newsfinder.crawl.decisions import seen_links
 from newsfinder.crawl.decisions.leads import Lead, Reading
-from newsfinder.crawl.decisions.novelty import Seen, Verdict
+from newsfinder.crawl.decisions.seen_links import Seen, Verdict
 from newsfinder.crawl.decisions.state import Source
 from newsfinder.crawl.harvest import Failure, Harvest
 from newsfinder.crawl.page_failures import WHOLE_SITE
@@ -33,7 +33,7 @@ class Revisits:
     def compare(self, feed: Source, reading: Reading) -> None:
         """A story that has left a feed while older ones stay may have been deleted."""
         if reading.reach and not self.window.end and not self.visit.output.full:
-            since = max(reading.reach + novelty.A_MOMENT, self.window.start)
+            since = max(reading.reach + seen_links.A_MOMENT, self.window.start)
             for seen in links.to_revisit(self.store, self.site, since, Verdict.STORY, Verdict.HEADLINE):
                 is_listed = seen.url in reading.addresses or seen.story_id in self.harvest.met
                 if seen.dated and seen.listed_by == feed.url and not is_listed:
@@ -56,7 +56,7 @@ class Revisits:
                 self.harvest.memory.put(seen.url or "", replace(seen, listed_by=None))
                 looks = len(missing)
             else:
-                self.remove(replace(seen, tries=novelty.TRIES_FOR_GONE))
+                self.remove(replace(seen, tries=seen_links.TRIES_FOR_GONE))
 
     async def _has_page(self, seen: Seen) -> bool:
         """Many sites send a deleted story's address to their homepage, so it must show the story's headline."""
@@ -90,7 +90,7 @@ class Revisits:
             links.to_revisit(self.store, self.site, self.window.start, *verdicts), key=lambda s: s.tries
         ):
             is_told = seen.verdict is Verdict.REMOVED and seen.listed_by in apis and seen.tries  # should it come back
-            is_open = not is_told and seen.tries < novelty.MOST_TRIES and not self.window.is_late(seen.dated)
+            is_open = not is_told and seen.tries < seen_links.MOST_TRIES and not self.window.is_late(seen.dated)
             if is_open and harvest.is_due(seen) and not self.visit.target.far:
                 await self._ask(seen)
 
@@ -99,9 +99,9 @@ class Revisits:
         sources, now = [each for each in self.visit.state.sources if not each.failures], self.window.now
         apis = {source.url for source in sources if source.kind == "api"}
         has_dates = any(source.kind == "sitemap" and source.newest for source in sources)
-        ages = novelty.RECHECK_AGES[1:2] if has_dates else novelty.RECHECK_AGES
+        ages = seen_links.RECHECK_AGES[1:2] if has_dates else seen_links.RECHECK_AGES
         recent = links.to_revisit(self.store, self.site, now - ages[-1] - _SLACK, Verdict.STORY)
-        due = (seen for seen in recent if seen.listed_by not in apis and novelty.is_due_for_recheck(seen, now, ages))
+        due = (seen for seen in recent if seen.listed_by not in apis and seen_links.is_due_for_recheck(seen, now, ages))
         return list(due)[:RECHECKS_A_POLL]
 
     async def _ask(self, seen: Seen) -> None:
@@ -125,10 +125,10 @@ class Revisits:
         for failure in failures:
             seen, link, error = failure.seen, failure.lead.link, failure.error
             is_gone = isinstance(error, Gone) and not pages.is_whole_site
-            is_gone &= not novelty.may_yet_appear(link, self.window.now)
+            is_gone &= not seen_links.may_yet_appear(link, self.window.now)
             if not pages.is_whole_site:
                 may_return = visit.is_poll and seen.verdict is Verdict.REMOVED  # so its waits grow step by step
-                seen.tries += novelty.TRIES_FOR_GONE if is_gone and not may_return else 1
+                seen.tries += seen_links.TRIES_FOR_GONE if is_gone and not may_return else 1
                 harvest.memory.put(link.url, seen)
             if seen.verdict is Verdict.REMOVED or isinstance(error, Disallowed):
                 continue
@@ -149,7 +149,7 @@ class Revisits:
 
     async def _try_another_page(self, failures: list[Failure]) -> None:
         failed = {url_key(failure.lead.link.url) for failure in failures}
-        since = self.window.now - novelty.RECHECK_AGES[-1] - _SLACK
+        since = self.window.now - seen_links.RECHECK_AGES[-1] - _SLACK
         others = (seen.url or "" for seen in links.to_revisit(self.store, self.site, since, Verdict.STORY))
         other = next((url for url in others if url_key(url) not in failed), None)
         if not other and self.harvest.pages.is_whole_site:  # a homepage often works while the stories' pages do not

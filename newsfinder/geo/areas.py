@@ -80,7 +80,10 @@ def towns_of(area: Area) -> list[Area]:
     """The towns and townships of a county or a state, or the neighbourhoods of a city, largest first."""
     inside = gazetteer.containing(area.name if area.kind == "town" else area.county or area.state or area.country)
     towns = (town for town in inside if town.kind == "town" and town.form != gazetteer.ALIAS and town != area)
-    return sorted((town for town in towns if holds(area, town)), key=lambda town: (-town.population, town.name))
+    held = [town for town in towns if holds(area, town)]
+    names = {(town.name, town.county) for town in held}  # the data has a few twice: "Sammamish", "City of Sammamish"
+    once = (town for town in held if (town.name.partition(" of ")[2], town.county) not in names)
+    return sorted(once, key=lambda town: (-town.population, town.name))
 
 
 @lru_cache(maxsize=64)

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from newsfinder import clock
 from newsfinder.crawl.candidate import Candidate, Origin
-from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.crawl.decisions.seen_links import Verdict
 from newsfinder.items import Article
 from newsfinder.pipelines.stage import Stage
 from newsfinder.urls import within

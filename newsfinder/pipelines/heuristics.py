@@ -1,7 +1,7 @@
 """The verdict: drops pages that are no articles, by the heuristics' values and the site's condition."""
 
 from newsfinder.crawl.candidate import Candidate, Origin
-from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.crawl.decisions.seen_links import Verdict
 from newsfinder.heuristics.verdict import judge
 from newsfinder.pipelines.heuristic_stage import context_of
 from newsfinder.pipelines.stage import Stage

@@ -8,7 +8,7 @@ from scrapy.exceptions import DropItem
 
 from newsfinder.crawl.candidate import Candidate, Origin
 from newsfinder.crawl.context import Crawl
-from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.crawl.decisions.seen_links import Verdict
 
 
 class Stage(ABC):

@@ -2,7 +2,7 @@
 
 from newsfinder import clock
 from newsfinder.crawl.candidate import Candidate, Origin
-from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.crawl.decisions.seen_links import Verdict
 from newsfinder.pipelines.stage import Stage
 
 

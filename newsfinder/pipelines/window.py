@@ -1,7 +1,7 @@
 """Drops stories from outside the crawl's window, or the site's date filter."""
 
 from newsfinder.crawl.candidate import Candidate, Origin
-from newsfinder.crawl.decisions.novelty import Verdict
+from newsfinder.crawl.decisions.seen_links import Verdict
 from newsfinder.pipelines.stage import Stage
 
 

@@ -1,4 +1,4 @@
-from newsfinder.crawl.decisions.trails import Step, Turn
+from newsfinder.crawl.decisions.link_following import Step, Turn
 from newsfinder.crawl.recursion import LinkCrawl
 from newsfinder.crawl.visit import Visit
 from newsfinder.middlewares.failures import Unsuited

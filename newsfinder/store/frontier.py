@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from operator import attrgetter
 
-from newsfinder.crawl.decisions.trails import Step
+from newsfinder.crawl.decisions.link_following import Step
 from newsfinder.store.database import Store
 from newsfinder.urls import url_key
 

@@ -3,7 +3,7 @@
 import sqlite3
 from datetime import UTC, datetime
 
-from newsfinder.crawl.decisions.novelty import Seen, Verdict
+from newsfinder.crawl.decisions.seen_links import Seen, Verdict
 from newsfinder.store.database import Store, from_epoch, to_epoch
 
 _PLAIN = ("stamp", "tries", "url", "guid", "listed_by", "etag", "last_modified")

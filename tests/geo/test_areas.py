@@ -86,3 +86,8 @@ def test_a_link_that_names_an_area():
     assert names.found_in(title="Hot Springs' pool reopens")
     assert names.found_in(url="https://tv.test/2026/03/04/fall-river-county-burn-ban/")
     assert not names.found_in("Rapid City council meets", "It was hot", "https://tv.test/council")
+
+
+def test_a_town_is_listed_once_although_the_data_also_has_its_formal_name():
+    towns = areas.towns_of(resolve("King County, WA"))
+    assert [town.name for town in towns if town.name.endswith("Sammamish") and town.population] == ["Sammamish"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from newsfinder.crawl.decisions.children import lists_stories
+from newsfinder.crawl.decisions.sitemap_children import lists_stories
 from newsfinder.extract.text import plain
 from newsfinder.items import Article, Link
 from newsfinder.newsroom.rules.words import words

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from newsfinder.crawl.decisions.children import choose_children, is_news_sitemap
 from newsfinder.crawl.decisions.platforms import COMMON_FEEDS, Platform
+from newsfinder.crawl.decisions.sitemap_children import choose_children, is_news_sitemap
 from newsfinder.crawl.decisions.window import Window
 from newsfinder.extract.listing import Anchor, Listing
 from newsfinder.items import Link
