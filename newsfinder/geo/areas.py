@@ -82,8 +82,13 @@ def towns_of(area: Area) -> list[Area]:
     towns = (town for town in inside if town.kind == "town" and town.form != gazetteer.ALIAS and town != area)
     held = [town for town in towns if holds(area, town)]
     names = {(town.name, town.county) for town in held}  # the data has a few twice: "Sammamish", "City of Sammamish"
-    once = (town for town in held if (town.name.partition(" of ")[2], town.county) not in names)
+    once = (town for town in held if (_formal_rest(town.name), town.county) not in names)
     return sorted(once, key=lambda town: (-town.population, town.name))
+
+
+def _formal_rest(name: str) -> str:
+    form, _, rest = name.partition(" of ")
+    return rest if form in ("City", "Town", "Village", "Borough") else ""
 
 
 @lru_cache(maxsize=64)

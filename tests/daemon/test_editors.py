@@ -85,6 +85,7 @@ async def test_health_says_that_a_feed_answers_404(world, room, store, site):
 
 @ensureDeferred
 async def test_health_says_so_when_the_only_source_that_crawls_found_answers_404(world, store, site):
+    site.with_feed(items=20, advertised=False)
     for days in (5, 6, 7):
         site.publish(at=world.start - timedelta(days=days))
     site.on_homepage, feed = 0, site.routes["/feed/"]

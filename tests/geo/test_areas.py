@@ -90,4 +90,4 @@ def test_a_link_that_names_an_area():
 
 def test_a_town_is_listed_once_although_the_data_also_has_its_formal_name():
     towns = areas.towns_of(resolve("King County, WA"))
-    assert [town.name for town in towns if town.name.endswith("Sammamish") and town.population] == ["Sammamish"]
+    assert [town.name for town in towns if town.name in ("Sammamish", "City of Sammamish")] == ["Sammamish"]
