@@ -90,7 +90,7 @@ async def test_health_says_so_when_the_only_source_that_crawls_found_answers_404
         site.publish(at=world.start - timedelta(days=days))
     site.on_homepage, feed = 0, site.routes["/feed/"]
     world.at(lambda: site.routes.pop("/feed/"), minutes=5)
-    await world.run(site, hours=1)
+    await world.run(site, hours=2.1)
     (report,) = health(store, [Station(site.url)], world.now)
     assert (report.state, "404" in report.reason) == ("failing", True)
     site.routes["/feed/"] = feed
