@@ -232,7 +232,7 @@ def judge(folder, stations, span, memory, kills):
     cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     print(f"Store: {intact}. Errors logged: {errors}. The daemon's CPU: {cpu:.0f} s")
     flat = bool(kills) or memory[-1] < 1.05 * memory[len(memory) // 3]
-    cheap = len(hits) < len(stations) * rounds
+    cheap = bool(troubles) or len(hits) < len(stations) * rounds  # troubles cost retries
     return (
         not (lost or doubled or spoiled or removed or errors)
         and intact == "ok"
