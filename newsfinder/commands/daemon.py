@@ -39,24 +39,11 @@ class Command(BaseCommand):
     crawls = True
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        from newsfinder.commands.shared.options import REGION, add_crawl_options
+        from newsfinder.commands.shared.options import REGION_OR_SITES, add_crawl_options
 
         add_crawl_options(
             parser,
-            *(
-                *REGION,
-                "everywhere",
-                "url",
-                "urls",
-                "sites",
-                "config",
-                "days",
-                "since",
-                "kinds",
-                "text",
-                "render",
-                "save_html",
-            ),
+            *(*REGION_OR_SITES, "days", "since", "kinds", "text", "render", "save_html"),
             since="the day or month from which the first pass goes, instead of --days",
             days="how far back the first pass goes, or all (default: 2; all with --url, --urls or --sites)",
         )

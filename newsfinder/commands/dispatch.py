@@ -18,25 +18,9 @@ class Command(BaseCommand):
     crawls = True
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        from newsfinder.commands.shared.options import REGION, add_crawl_options
+        from newsfinder.commands.shared.options import REGION_OR_SITES, add_crawl_options
 
-        add_crawl_options(
-            parser,
-            *(
-                *REGION,
-                "everywhere",
-                "url",
-                "urls",
-                "sites",
-                "config",
-                "days",
-                "since",
-                "until",
-                "kinds",
-                "text",
-                "render",
-            ),
-        )
+        add_crawl_options(parser, *REGION_OR_SITES, "days", "since", "until", "kinds", "text", "render")
         add_fleet_options(parser)
 
     def execute(self, opts: argparse.Namespace) -> int:

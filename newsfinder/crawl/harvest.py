@@ -19,7 +19,7 @@ from newsfinder.extract.article import from_feed, is_protected_entry
 from newsfinder.extract.kinds import kind_of_url
 from newsfinder.geo import areas
 from newsfinder.items import Link
-from newsfinder.middlewares.base import header
+from newsfinder.middlewares.base import conditional_headers, header
 from newsfinder.middlewares.failures import BadReply, Disallowed, FetchError, Gone, Ignored, Refused
 from newsfinder.stations.choice import worth_a_request
 from newsfinder.urls import url_key
@@ -132,7 +132,7 @@ class Harvest:
         if seen.verdict is Verdict.STORY or (seen.verdict is Verdict.HEADLINE and not self.visit.options.text):
             return False
         if source.kind == "api" and not (source.needs_pages or self.needs_pages):
-            return not seen.tries or seen.verdict is not Verdict.HEADLINE or self.is_due(seen)
+            return seen.verdict is not Verdict.HEADLINE or self.is_due(seen)
         return self.pages.may_fetch and (bool(self.visit.target.pages) or self.is_due(seen))
 
     def is_due(self, seen: Seen) -> bool:
@@ -178,8 +178,8 @@ class Harvest:
         return outcome
 
     async def _read_page(self, origin: Origin, seen: Seen | None, *, recheck: bool) -> Outcome:
-        validators = {"If-None-Match": seen.etag, "If-Modified-Since": seen.last_modified} if seen and recheck else {}
-        headers, url = {name: value for name, value in validators.items() if value}, origin.lead.link.url
+        url = origin.lead.link.url
+        headers = conditional_headers(seen.etag, seen.last_modified) if seen and recheck else {}
         reply = await self.visit.get_page(url, origin, is_story=True, headers=headers)
         if reply.response.status == 304:
             if not (seen and headers):

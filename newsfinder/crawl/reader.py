@@ -16,7 +16,7 @@ from newsfinder.crawl.replies import Reply
 from newsfinder.crawl.visit import Visit
 from newsfinder.extract.listing import Listing
 from newsfinder.items import Link, Sitemap
-from newsfinder.middlewares.base import header
+from newsfinder.middlewares.base import conditional_headers, header
 from newsfinder.middlewares.failures import CutShort, Disallowed, Gone, Unreachable
 from newsfinder.urls import host_key, site_key, within
 
@@ -203,8 +203,7 @@ class Reader:
     async def _get(self, source: Source, callback: str, *, conditional: bool = True) -> Reply:
         headers = {}
         if conditional and self.resumes and coverage.may_be_conditional(source, self.window.now):
-            validators = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified}
-            headers = {name: value for name, value in validators.items() if value}
+            headers = conditional_headers(source.etag, source.last_modified)
         get = self.visit.get_feed if source.kind == "feed" else self.visit.get
         reply = self.visit.peeked.pop(source.url, None) or await get(source.url, callback, headers=headers)
         response = reply.response

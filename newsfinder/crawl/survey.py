@@ -66,7 +66,7 @@ class Survey:
         return self._on_homepage <= self._in_sections
 
     def _complete_since(self) -> datetime | None:
-        extents = (each for each in self.extents if self.sections_are_whole or each.kind != "section")
+        extents = (each for each in self.extents if each.kind != "section" or self.sections_are_whole)
         return coverage.complete_since(extents, self.window.now)
 
     async def refresh(self, sources: list[Source]) -> bool:
@@ -246,12 +246,16 @@ class Survey:
     async def follow_feeds(self, *, only_whole: bool = False) -> None:
         """A feed's further pages come before a sitemap only if they spare the stories' own pages."""
         for source, page in list(self._short_feeds):
-            whole = sum(self.harvest.source_suffices(lead.link, source) for lead in page.sure)
-            if not only_whole or (not source.needs_pages and 2 * whole > len(page.sure)):
+            if not only_whole or self._spares_pages(source, page):
                 self._short_feeds.remove((source, page))
                 if not self.is_enough and await self._read_older(source, page):
                     source.covers = coverage.is_current(source, self.window.now) and not self.window.lifted
                     self.covered |= source.covers and self.is_enough
+
+    def _spares_pages(self, feed: Source, page: Reading) -> bool:
+        if feed.needs_pages:
+            return False
+        return 2 * sum(self.harvest.source_suffices(lead.link, feed) for lead in page.sure) > len(page.sure)
 
     async def follow_homepage(self) -> None:
         """Where nothing else has gone far enough back, the homepage's own older pages may."""

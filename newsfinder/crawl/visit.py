@@ -191,7 +191,8 @@ class Visit:
             try:
                 await self._crawl_or_go_back(collect)
             except FetchError as error:
-                await self._wait_for_another_answer(error)
+                if isinstance(error, Unreachable):
+                    await self._wait_for_another_answer(error)
                 failed, unreachable = self._failed(error), type(error) is Unreachable
             else:
                 self._succeeded("; ".join(self.notes) or None)
@@ -258,11 +259,11 @@ class Visit:
             else:
                 return
 
-    async def _wait_for_another_answer(self, error: FetchError) -> None:
+    async def _wait_for_another_answer(self, error: Unreachable) -> None:
         """A connection may be refused before any other site has had time to show that our network is up."""
         fetcher = self.crawl.fetcher
-        for _ in range(ANSWER_CHECKS if isinstance(error, Unreachable) else 0):
-            if fetcher.session.last_answer_at > getattr(error, "since", 0) or not fetcher.awaited():
+        for _ in range(ANSWER_CHECKS):
+            if fetcher.session.last_answer_at > error.since or not fetcher.awaited():
                 return
             await asyncio.sleep(0.1)
 

@@ -84,6 +84,11 @@ def patience_of(request: Request) -> Patience:
     return patience
 
 
+def conditional_headers(etag: str | None, last_modified: str | None) -> dict[str, str]:
+    validators = {"If-None-Match": etag, "If-Modified-Since": last_modified}
+    return {name: value for name, value in validators.items() if value}
+
+
 def header(response: Response, name: str) -> str | None:
     value = response.headers.get(name)
     return value.decode("latin-1") if value else None

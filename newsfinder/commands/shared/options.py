@@ -5,6 +5,7 @@ import argparse
 from newsfinder.options import ARGUMENTS
 
 REGION = ("place", "lat", "lon", "radius", "stations", "station_kinds")
+REGION_OR_SITES = (*REGION, "everywhere", "url", "urls", "sites", "config")
 FILTERS = ("days", "since", "until", "about", "scope", "kinds", "q", "exclude", "local_only", "limit")
 
 

@@ -70,8 +70,10 @@ class SiteState:
             return None
         if not (known_from and known_to) or known_to <= asked_from or known_from >= (asked_to or known_to):
             return "stories may be missing"
-        bounds = [("back", known_from)] * (known_from > asked_from) + [("up", known_to)] * (
-            known_to < (asked_to or known_to)
-        )
+        bounds = []
+        if known_from > asked_from:
+            bounds.append(("back", known_from))
+        if asked_to and known_to < asked_to:
+            bounds.append(("up", known_to))
         words = " and ".join(f"{way} to {moment.astimezone():%Y-%m-%d %H:%M}" for way, moment in bounds)
         return f"stories may be missing: complete only {words}" if bounds else None
