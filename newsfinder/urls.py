@@ -1,10 +1,10 @@
 """Addresses: cleaning them, and telling when two mean the same story or the same site."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from typing import TYPE_CHECKING
-from urllib.parse import SplitResult, unquote, urljoin, urlsplit, urlunsplit
+from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
 
@@ -30,6 +30,7 @@ _HOST = re.compile(r"[a-z0-9_](?:[a-z0-9_.-]*[a-z0-9])?|[0-9a-f:.]+")
 _INDEX_PAGE = re.compile(r"/(?:(?:index|default|home|main)(?:\.\w{3,5})?|[^/]+\.(?:s?html?|php|aspx?|cfm|jsp))$")
 # Most addresses need no cleaning, and this is many times faster than taking them apart.
 _CLEAN = re.compile(r"https?://[a-z0-9]++(?:[.-][a-z0-9]++)*+(?:/(?!\.)[A-Za-z0-9_.,~-]*+)++")
+_ORIGIN = re.compile(r"https?://[^/?#]+")
 # An id that stays when a headline edit changes the slug. It has a place of its own in the path: a number inside a
 # slug may be part of the headline, and a run of digits may be a date, a time or a count within the day. In doubt it is
 # no id: a story that is seen twice costs less than one that is taken for another.
@@ -54,6 +55,8 @@ _ID_IN_QUERY = re.compile(r"(?:^|&)(?:p|[ans]?id|(?:story|article|news|post|item
 
 def clean_url(url: str, base: str = "") -> str | None:
     """The absolute address without tracking parameters or fragment; None if it is no usable http(s) address."""
+    if url[:1] == "/" and (origin := _ORIGIN.match(base)) and url[:2] != "//" and _CLEAN.fullmatch(origin[0] + url):
+        url = origin[0] + url
     if len(url) > limits.URL_CHARS:
         return None
     if _CLEAN.fullmatch(url):
@@ -85,8 +88,9 @@ def typed_url(text: str) -> str:
     return url
 
 
-def _host(parts: SplitResult) -> str:
-    return _WWW.sub("", parts.netloc.lower())
+@lru_cache(maxsize=256)
+def _host(netloc: str) -> str:
+    return _WWW.sub("", netloc.lower())
 
 
 def origin_of(url: str) -> str:
@@ -96,7 +100,7 @@ def origin_of(url: str) -> str:
 
 def host_key(url: str) -> str:
     """The host, with its port, less "www."."""
-    return _host(urlsplit(url))
+    return _host(urlsplit(url).netloc)
 
 
 @cache
@@ -119,30 +123,32 @@ def same_domain(one: str, other: str) -> bool:
     return registered_domain(one, hosted=True) == registered_domain(other, hosted=True)
 
 
+@lru_cache(maxsize=256)
 def site_key(url: str) -> str:
     """What names a station: "example.com", or "example.com/boston" on a shared host."""
     parts = urlsplit(url)
-    return _host(parts) + _INDEX_PAGE.sub("", parts.path.lower().rstrip("/"))
+    return _host(parts.netloc) + _INDEX_PAGE.sub("", parts.path.lower().rstrip("/"))
 
 
 def within(site_url: str, url: str, *, subdomains: bool = False) -> bool:
     """Is `url` on the site's host and under its path?"""
     host, _, path = site_key(site_url).partition("/")
     parts = urlsplit(url)
-    other = _host(parts)
+    other = _host(parts.netloc)
     if other != host and not (subdomains and other.endswith("." + host)):
         return False
     return not path or f"{parts.path.lower()}/".startswith(f"/{path}/")
 
 
+@lru_cache(maxsize=256)
 def url_key(url: str) -> str:
     """The same for every form of one story's cleaned address: http or https, www or not, an edited slug."""
     parts = urlsplit(url)
     path = unquote(parts.path, errors="backslashreplace").rstrip("/").removesuffix("/amp")
     if (found := _STORY_ID.search(path)) and not _ID_IN_QUERY.search(parts.query):
-        return f"{_host(parts)}#{found[found.lastindex or 0]}"
+        return f"{_host(parts.netloc)}#{found[found.lastindex or 0]}"
     query = "&".join(sorted(parts.query.split("&")))
-    return _host(parts) + path + (query and f"?{query}")
+    return _host(parts.netloc) + path + (query and f"?{query}")
 
 
 def story_id(url: str) -> str:

@@ -150,6 +150,7 @@ def test_a_cleaned_address_is_clean_and_has_keys(url, base):
 @given(st.from_regex(r"(/[A-Za-z0-9_.,~-]{0,4}){1,5}", fullmatch=True), st.sampled_from(["", f"{SITE}/a/b"]))
 def test_tracking_and_fragments_change_nothing(path, base):
     assert clean_url(f"{SITE}{path}?utm_medium=feed#top", base) == clean_url(SITE + path, base)
+    assert clean_url(f"{path}#top", base) == clean_url(path, base)
 
 
 @given(st.dates(date(2000, 1, 1), date(2039, 12, 31)), st.sampled_from(["%Y%m%d", "%y%m%d", "%m%d%y", "%d%m%Y"]))

@@ -114,7 +114,7 @@ class BufferedIntake(Intake):
             self.full.set()
         outcome = "updated" if article.id in self._known else "new"
         self._known.add(article.id or "")
-        return Receipt(outcome, "accepted")
+        return Receipt(outcome)
 
     def remove(self, id: str, at: datetime) -> bool:
         """The collector learns of it from the link's verdict."""

@@ -62,7 +62,7 @@ class TaskRunner:
     async def _visit(self, task: Task) -> Outcome:
         visit = Visit(self.crawl, task.target, task.start)
         visit.patience.check_lock, output = partial(_check_lock, self.locks | task.locks), visit.output
-        output.ids, output.count = list(task.emitted), len(task.emitted)
+        output.ids, output.count = set(task.emitted), len(task.emitted)
         for story_id in task.emitted:
             links.note_emitted(self.crawl.store, story_id)
         visit.due, visit.unreachable_since = task.due, -math.inf if task.was_unreachable else math.inf
@@ -72,7 +72,7 @@ class TaskRunner:
         try:
             outcome.report = await visit.run(SitesSpider.collect)
         except LockNeeded as met:
-            outcome.wants, outcome.emitted = met.lock, output.ids or []
+            outcome.wants, outcome.emitted = met.lock, list(output.ids)
             if shared := met.site.shared:
                 outcome.recognised = {met.site.name: (shared.name.removeprefix(PLATFORM), met.site.asked)}
         if (site := site_key(visit.station.url)) in self.crawl.claims:

@@ -15,7 +15,7 @@ from newsfinder.crawl.link_memory import LinkMemory
 from newsfinder.crawl.page_failures import PageFailures
 from newsfinder.crawl.replies import Reply
 from newsfinder.crawl.visit import Visit
-from newsfinder.extract.article import from_feed, is_protected_entry
+from newsfinder.extract.article import holds_whole_story, is_protected_entry
 from newsfinder.extract.kinds import kind_of_url
 from newsfinder.geo import areas
 from newsfinder.items import Link
@@ -219,8 +219,7 @@ class Harvest:
     def source_suffices(self, link: Link, source: Source) -> bool:
         if not (link.title and link.published) or link.only_modified or self.needs_pages:
             return False
-        whole = source.kind == "api"
-        return not self.visit.options.text or bool(link.content and not from_feed(link, whole=whole).partial)
+        return not self.visit.options.text or holds_whole_story(link, whole=source.kind == "api")
 
     def _may_lack_picture(self, link: Link, source: Source) -> bool:
         """WordPress leaves a story's featured image out of its feed. A few pages show whether a site has any."""

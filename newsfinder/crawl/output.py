@@ -25,7 +25,7 @@ class Output:
             self.query = replace(self.query, kinds=None)
         self.number, self.count = next(_numbers), 0
         self.given_by: str | None = None  # another station, under which one of its stories was emitted
-        self.ids: list[str] | None = None  # kept where the visit may be handed to another process
+        self.ids: set[str] = set()  # of the stories that it has emitted
 
     @property
     def full(self) -> bool:
@@ -35,7 +35,7 @@ class Output:
         """The story, if it is to be emitted now."""
         if not self.emits:
             self.count += is_new
-        elif is_new or not self.options.only_new:
+        elif story_id not in self.ids and (is_new or not self.options.only_new):
             found = stories.select(self.store, replace(self.query, ids=[story_id]))
             return next(filter(self._admit, found), None)
         return None
@@ -44,7 +44,7 @@ class Output:
         """What the store holds of the window, and this run has not come across."""
         if self.options.only_new or not self.emits or self.target.pages:
             return
-        for article in stories.select(self.store, replace(self.query, station_keys=station_keys)):
+        for article in stories.select(self.store, replace(self.query, station_keys=station_keys), without=self.ids):
             if self.full:
                 break
             if self._admit(article):
@@ -62,6 +62,5 @@ class Output:
             article.distance_miles = round(self.target.station.distance_miles, 1)
         article.partial |= article.text is None
         self.count += 1
-        if self.ids is not None:
-            self.ids.append(article.id or "")
+        self.ids.add(article.id or "")
         return True

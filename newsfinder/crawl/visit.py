@@ -217,12 +217,11 @@ class Visit:
 
     async def _emit_stored(self) -> None:
         """The station's own stories of the window, and those that it shares with another."""
-        state, output, emitted = self.state, self.output, set()
+        state, output = self.state, self.output
         for article in output.rest({state.key} if state.same_as else {state.key, site_key(self.station.url)}):
-            emitted.add(article.id)
             await self.crawl.fetcher.submit(article)
         for story_id in self._known:
-            if story_id not in emitted and (line := output.line(story_id, is_new=False)):
+            if line := output.line(story_id, is_new=False):
                 await self.crawl.fetcher.submit(line)
 
     async def _crawl_or_go_back(self, collect: Collect) -> None:

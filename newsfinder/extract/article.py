@@ -127,12 +127,8 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed",
     url = clean_url(link.url) or link.url
     site_names = [host_key(url), *filter(None, [site_name])]
     title = without_site_name(plain(link.title or ""), site_names)
-    text, ending, paragraphs = _entry_text(link.content or "", url)
-    paywalled = any(map(is_paywall_notice, ending))
-    cut = ends_cut(text) or any(map(_READ_ON.search, ending))
+    text, paywalled, partial = _entry_body(link, whole=whole)
     summary = _FEED_FOOTER.sub("", link.summary or "")
-    # A description is meant to be an excerpt, so it must be far longer than a body to pass for the story.
-    enough = _WHOLE_STORY_CHARS * (3 if len(summary) > 0.9 * len(text) else 1)
     lead = text or summary
     published = None if link.only_modified or is_placeholder(link.published) else link.published
     return Article(
@@ -149,7 +145,7 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed",
         date_precision=_precision(link.day_only) if published else None,
         kind=kind_of_story(url, title, link.categories + link.authors),
         paywalled=paywalled,
-        partial=paywalled or not text or (not whole and (cut or paragraphs < 2 or len(text) < enough)),
+        partial=partial,
         syndicated=is_syndicated(url, link.authors, lead, site_names),
         latitude=link.latitude,
         longitude=link.longitude,
@@ -158,7 +154,24 @@ def from_feed(link: Link, *, site_name: str | None = None, source: str = "feed",
     )
 
 
-@lru_cache(maxsize=4)  # a crawl reads an entry to see whether it is whole, and then again for its story
+def holds_whole_story(link: Link, *, whole: bool = False) -> bool:
+    """Would `from_feed` give a text that is not partial?"""
+    return not is_protected_entry(link) and not _entry_body(link, whole=whole)[2]
+
+
+def _entry_body(link: Link, *, whole: bool) -> tuple[str, bool, bool]:
+    """The entry's text, whether it ends at a paywall, and whether it is partial."""
+    if not link.content:
+        return "", False, True
+    text, ending, paragraphs = _entry_text(link.content, clean_url(link.url) or link.url)
+    paywalled = any(map(is_paywall_notice, ending))
+    cut = ends_cut(text) or any(map(_READ_ON.search, ending))
+    # A description is meant to be an excerpt, so it must be far longer than a body to pass for the story.
+    enough = _WHOLE_STORY_CHARS * (3 if len(_FEED_FOOTER.sub("", link.summary or "")) > 0.9 * len(text) else 1)
+    return text, paywalled, paywalled or not text or (not whole and (cut or paragraphs < 2 or len(text) < enough))
+
+
+@lru_cache(maxsize=64)  # a crawl reads an entry to see whether it is whole, and then again for its story
 def _entry_text(content: str, url: str) -> tuple[str, tuple[str, ...], int]:
     """The cleaned text of an entry, its last lines before cleaning, and how many paragraphs it has."""
     if "<" not in content:

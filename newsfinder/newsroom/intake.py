@@ -1,6 +1,5 @@
 """The way of a story into the store: which story it is (`identity`), whether it is accepted, and then `filing`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -39,8 +38,6 @@ _FILLED_IN = (
 @dataclass(frozen=True, slots=True)
 class Receipt:
     outcome: str  # new, updated, unchanged or suppressed
-    status: str  # accepted, suggested, refused or suppressed
-    reasons: Sequence[str] = ()
     seq: int = 0
 
 
@@ -61,9 +58,11 @@ class Intake:
         now: datetime,
         seen: datetime | None = None,
         as_given: bool = False,
+        read_back: bool = True,
     ) -> Receipt:
-        """Stores or updates the story, all or nothing, and fills in its id, group, tags, place and station.
+        """Stores or updates the story, all or nothing, and fills in its id.
 
+        With `read_back`, it also fills in its group, tags, place and station.
         For imports: `seen` is when it was first seen, and with `as_given` a new story keeps the groups that it names.
         """
         article.text_from_api = article.found_by == "api" and not article.page_title
@@ -72,7 +71,7 @@ class Intake:
             if suppressions.holds(self.store, article.id or "", article.url) or (
                 station and is_removed(self.store, station)
             ):
-                return Receipt("suppressed", "suppressed")
+                return Receipt("suppressed")
             edits.reword(self.store, article)
             publisher = publisher_of(self.store, station, now) if station else None
             feed = feeds.ensure(self.store, feed_url, publisher, now) if feed_url and publisher else None
@@ -84,11 +83,12 @@ class Intake:
                 seq = self.add(article, publisher, feed, decision, ACCEPTED_BY, now, as_given=as_given)
                 outcome = "new"
             if suppressions.extend_to_copy(self.store, seq, now):
-                return Receipt("suppressed", "suppressed")
-            filed = next(stories.numbered(self.store, [seq], Query(with_text=False)))
-        for name in _FILLED_IN:
-            setattr(article, name, getattr(filed.article, name))
-        return Receipt(outcome, filed.status, filed.reasons, seq)
+                return Receipt("suppressed")
+            if read_back:
+                filed = next(stories.numbered(self.store, [seq], Query(with_text=False)))
+                for name in _FILLED_IN:
+                    setattr(article, name, getattr(filed.article, name))
+        return Receipt(outcome, seq)
 
     def remove(self, id: str, at: datetime) -> bool:
         """Notes that the story is gone from its site, until it is received again. False if that is no news."""

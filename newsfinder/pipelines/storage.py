@@ -16,6 +16,7 @@ class Storage(Stage):
             feed_url=source.url if source.kind == "feed" else None,
             since=window.start if options.days or options.since or window.lifted else None,
             now=clock.now(),
+            read_back=False,  # the next stage does
         )
         story.id = origin.story_id = article.id
         if receipt.outcome == "suppressed":

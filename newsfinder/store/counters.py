@@ -9,8 +9,9 @@ def value(store: Store, name: str) -> int:
 
 
 def advance(store: Store, name: str) -> int:
-    store.execute("INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1", [name])
-    return value(store, name)
+    sql = "INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1 RETURNING value"
+    [[advanced]] = store.rows(sql, [name])
+    return int(advanced)
 
 
 def version(store: Store) -> int:

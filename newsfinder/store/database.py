@@ -13,11 +13,9 @@ from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 from typing import Any, Self
 
-from sqlite_utils import Database
-
 from newsfinder import paths
 from newsfinder.errors import NewsfinderError
-from newsfinder.store.migrations import migrations
+from newsfinder.store.migrations import NAMES, migrate
 
 FILE_NAME = "newsfinder.db"
 BUSY_SECONDS = 60
@@ -106,11 +104,12 @@ class Store:
                 self._open_read_only()
             else:
                 self._open()
-            self.connection.executescript("PRAGMA synchronous = normal; PRAGMA foreign_keys = on")
+            self.connection.executescript(
+                "PRAGMA synchronous = normal; PRAGMA foreign_keys = on; PRAGMA recursive_triggers = on"
+            )
 
     def _connect(self, address: str | Path, *, uri: bool = False) -> None:
         self.connection = sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=uri)
-        self.db = Database(self.connection, execute_plugins=False)
 
     def _open(self) -> None:
         try:
@@ -118,7 +117,8 @@ class Store:
         except OSError as error:
             raise StoreError(f"the store {self.path} {_UNWRITABLE} ({error.strerror})") from error
         self._connect(self.path)
-        if self._is_outdated() or self.db.journal_mode != "wal":  # a restored backup may have lost the mode
+        [mode] = self.execute("PRAGMA journal_mode").fetchall()[0]
+        if self._is_outdated() or mode != "wal":  # a restored backup may have lost the mode
             from filelock import FileLock
 
             # The switch to WAL does not wait for a busy file, so processes that start together take turns.
@@ -160,7 +160,7 @@ class Store:
             self._migrate()
 
     def _is_outdated(self) -> bool:
-        known = {step.name for step in migrations.pending(Database(memory=True, execute_plugins=False))}
+        known = set(NAMES)
         started = self.row("SELECT 1 FROM sqlite_master WHERE name = '_sqlite_migrations'")
         applied = {row["name"] for row in self.rows("SELECT name FROM _sqlite_migrations")} if started else set()
         if applied - known:
@@ -172,7 +172,7 @@ class Store:
 
     def _migrate(self) -> None:
         with self.write():
-            migrations.apply(self.db)
+            migrate(self.connection)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -225,8 +225,12 @@ class Store:
 
     def rows(self, sql: str, parameters: Parameters = ()) -> Iterator[sqlite3.Row]:
         """Streams the result."""
-        with self._explained():
-            yield from self.execute(sql, parameters)
+        cursor = self.execute(sql, parameters)
+        try:
+            yield from cursor
+        except sqlite3.Error:
+            with self._explained():
+                raise
 
     def row(self, sql: str, parameters: Parameters = ()) -> sqlite3.Row | None:
         return next(self.rows(sql, parameters), None)

@@ -42,8 +42,14 @@ _ENTRIES = f"""
     LEFT JOIN pictures ON pictures.id = s.picture LEFT JOIN spots ON spots.id = s.spot"""
 
 
-def select(store: Store, query: Query) -> Iterator[Article]:
-    return (found.article for found in entries(store, query))
+def select(store: Store, query: Query, *, without: Collection[str] = ()) -> Iterator[Article]:
+    """`without`: the ids of stories that need not be read."""
+    numbers = selection.numbers(store, query)
+    if without:
+        sql = "SELECT seq FROM json_each(?) unwanted CROSS JOIN stories s ON s.id = unwanted.value"
+        unwanted = {row[0] for row in store.rows(sql, [json.dumps(list(without))])}
+        numbers = [seq for seq in numbers if seq not in unwanted]
+    yield from (found.article for found in numbered(store, numbers, query))
 
 
 def entries(store: Store, query: Query) -> Iterator[Entry]:
@@ -142,7 +148,8 @@ def _moment(seconds: float, offset: int = 0) -> datetime:
     return (_EPOCH + timedelta(seconds=seconds + offset)).replace(tzinfo=timezone(timedelta(seconds=offset)))
 
 
-def _entry(row: sqlite3.Row, query: Query) -> Entry:
+def _entry(found: sqlite3.Row, query: Query) -> Entry:
+    row = dict(zip(found.keys(), found, strict=True))  # a Row compares each name with all its columns
     article = Article(
         **{name: row[name] for name in _AS_SELECTED},
         **{name: bool(row[name]) for name in FLAGS},  # type: ignore[arg-type]

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -23,6 +24,7 @@ FLAGS = ("paywalled", "partial", "syndicated", "text_from_api")
 _PRUNED_AT_ONCE = 500  # so that no other writer waits long
 
 
+@lru_cache(maxsize=1)  # for the search for a twin, and then for the row
 def text_digest(text: str | None) -> int | None:
     if not text:
         return None

@@ -7,6 +7,7 @@ import pytest
 
 from newsfinder import Article, Newsroom, Station, clock
 from newsfinder.newsroom.intake import Intake
+from newsfinder.store import story_rows
 
 
 @dataclass
@@ -31,6 +32,11 @@ class Town:
         )
         self.receipt = self.intake.receive(article, station, feed_url=feed, since=since, now=self.now)
         return article
+
+    @property
+    def status(self):
+        """Of the story that was published last."""
+        return story_rows.row(self.room.store, self.receipt.seq)["status"]
 
     def titles(self, **filters):
         return [article.title for article in self.room.stories.select(**filters)]

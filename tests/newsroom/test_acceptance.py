@@ -62,7 +62,7 @@ def test_a_misspelt_policy_gets_the_nearest():
 
 def test_refused_stories_are_stored_but_not_listed(town, room):
     town.publish("Undated", published=None)
-    assert (town.receipt.status, town.titles(), room.stories.main_feed()) == ("refused", ["Undated"], [])
+    assert (town.status, town.titles(), room.stories.main_feed()) == ("refused", ["Undated"], [])
 
 
 def test_a_feeds_policy_comes_before_its_publishers(town, room):
@@ -108,13 +108,13 @@ def test_a_suggested_story_does_not_slip_in_through_the_sitemap(town, room):
     town.publish(feed=FEED)
     room.feeds.set_policy(FEED, "SUGGEST")
     town.publish(url=town.publish(feed=FEED).url, text="Now with its text.")
-    assert (town.receipt.outcome, town.receipt.status) == ("updated", "suggested")
+    assert (town.receipt.outcome, town.status) == ("updated", "suggested")
 
 
 def test_a_story_is_accepted_once_its_date_is_known(town):
     undated = town.publish(published=None)
     town.publish(url=undated.url, published=town.now - timedelta(days=1))
-    assert (town.receipt.status, town.entry(undated).listed) == ("accepted", town.now - timedelta(days=1))
+    assert (town.status, town.entry(undated).listed) == ("accepted", town.now - timedelta(days=1))
 
 
 def test_a_deleted_story_never_returns(town, room):

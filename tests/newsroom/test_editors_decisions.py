@@ -56,7 +56,7 @@ def test_a_removed_publisher_is_gone_until_it_is_added_again(town, room, store, 
     assert (len(from_file()), town.entry(first).article.station) == (2, "Sound Post")
     room.publishers.set_policy("sound-post", "IGNORE")
     town.publish(feed=FEED)
-    assert town.receipt.status == "refused"
+    assert town.status == "refused"
 
 
 def test_a_publisher_under_a_path_comes_back_as_itself(town, room, from_file):
@@ -114,10 +114,10 @@ def test_the_publishers_own_policy_ends_the_screening(town, room):
     town.publish(feed=FEED)
     room.feeds.set_policy(FEED, "IGNORE")
     by_sitemap = town.publish()
-    assert town.receipt.status == "refused"
+    assert town.status == "refused"
     room.publishers.set_policy("sound-post", "ACCEPT")
     town.publish(feed=FEED)
-    assert (town.entry(by_sitemap).status, town.receipt.status) == ("accepted", "refused")
+    assert (town.entry(by_sitemap).status, town.status) == ("accepted", "refused")
 
 
 def test_removing_a_screened_feed_publishes_nothing(town, room):
@@ -141,7 +141,7 @@ def test_screening_one_feed_of_two_leaves_the_rest(town, room):
     town.publish(feed=FEED)
     room.feeds.add("sound.test/letters/feed", policy="SUGGEST")
     town.publish()
-    assert town.receipt.status == "accepted"
+    assert town.status == "accepted"
 
 
 def test_copies_are_suppressed_together_and_so_are_later_ones(town, room, wire):

@@ -31,7 +31,7 @@ def test_a_discovered_feed_can_be_given_a_policy_before_it_gives_a_story(town, r
     sites.save(store, SiteState("sound.test", sources=[Source(url, "feed"), Source("https://sound.test/", "homepage")]))
     assert [(feed.url, feed.slug) for feed in room.feeds.discovered()] == [(url, None)]
     room.feeds.set_policy(url, "IGNORE")
-    assert (town.publish(feed=url).station, town.receipt.status) == ("Sound Post", "refused")
+    assert (town.publish(feed=url).station, town.status) == ("Sound Post", "refused")
 
 
 def test_a_publisher_added_by_hand_enters_the_directory(room):

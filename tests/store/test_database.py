@@ -102,3 +102,12 @@ def test_a_failed_write_changes_nothing(store):
         sites.add_source(store, "example.com", "https://example.com/feed/", "feed")
         raise ZeroDivisionError
     assert sites.load(store, "example.com").sources == []
+
+
+def test_a_current_store_opens_without_the_migration_library(tmp_path):
+    path = tmp_path / "news.db"
+    Store(path).close()
+    code = "import sys, pathlib, newsfinder.store as s; s.Store(pathlib.Path(sys.argv[1])); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=True).stdout
+    assert "newsfinder.store.database" in loaded
+    assert "sqlite_utils" not in loaded

@@ -27,7 +27,8 @@ def test_renames_screening_and_additions_hold(home):
         connection.executescript(DECISIONS)
     with Newsroom() as room:
         story = Article("https://hall.test/a", title="By sitemap", published=clock.now())
-        receipt = Intake(room.store).receive(story, Station("https://hall.test/", "Old name"), now=clock.now())
+        Intake(room.store).receive(story, Station("https://hall.test/", "Old name"), now=clock.now())
+        status = room.stories.explain(story.id).entry.status
         polled = {station.key: crawler for station, crawler in added_stations(room.store, None, 0)}
-    assert (story.station, receipt.status) == ("The Hall", "suggested")
+    assert (story.station, status) == ("The Hall", "suggested")
     assert (polled["hall.test"], polled["feeds.test"]) == ("local", "rss")

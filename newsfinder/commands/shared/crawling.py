@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -94,6 +95,8 @@ def run_alone(settings: Settings, spider: str | type[FetchingSpider], **argument
 
 def run_to_end(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any], **start: bool) -> None:
     """Raises what kept the crawl from starting, of which Scrapy would say nothing."""
+    if crawler.settings.getbool("LOG_ENABLED"):  # Scrapy makes a record of each request and item, at any LOG_LEVEL
+        logging.getLogger("scrapy").setLevel(crawler.settings["LOG_LEVEL"])
     crawl = process.crawl(crawler, **arguments)
     process.start(**start)
     if crawl.done() and not crawl.cancelled():

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import urlsplit
 
@@ -91,20 +92,24 @@ def _sections(article: Article) -> Iterator[tuple[str, str]]:
                 yield slug, f'the publisher filed it under "{category}"'
 
 
+@lru_cache(maxsize=1024)
 def _section(name: str) -> str | None:
     parts = [word for word in words(name) if word not in _FILLERS]
     return _TAG_OF_SECTION.get(" ".join(parts)) or ("sports" if parts[-1:] == ["sports"] and len(parts) < 4 else None)
 
 
 def _terms(text: str) -> Iterator[str]:
-    """A phrase takes the place of its words, and "Christian County" says nothing of religion."""
-    phrases, taken = vocabulary.phrases(), False
+    """Those that may speak for a subject.
+
+    A phrase takes the place of its words, and "Christian County" says nothing of religion.
+    """
+    phrases, telling, taken = vocabulary.phrases(), vocabulary.subject_words(), False
     for pair in pairwise([*words(text), ""]):
         if taken:
             taken = False
         elif taken := pair in phrases:
             yield " ".join(pair)
-        elif pair[1] not in _AFTER_A_NAME:
+        elif pair[0] in telling and pair[1] not in _AFTER_A_NAME:
             yield pair[0]
 
 

@@ -32,6 +32,12 @@ def phrases() -> frozenset[tuple[str, ...]]:
 
 
 @cache
+def subject_words() -> frozenset[str]:
+    """The entries that speak for some tag, and their plurals."""
+    return frozenset(entry + ending for entry, line in _lines().items() if line[-1] != "\t" for ending in ("", "s"))
+
+
+@cache
 def _parsed(entry: str) -> Word:
     rank, name, subjects = _lines()[entry].split("\t")
     rarity = math.log(1 + int(rank or _RAREST) / _COMMONEST) / math.log(1 + _RAREST / _COMMONEST)

@@ -10,7 +10,8 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # Vowel signs belong to their word, though `\w` leaves them out.
 _SIGNS = "\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_SIGNS}])+")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_PUNCTUATION = re.compile("[‘’“”–—…\xa0]")  # most English texts are ASCII without these
+_ASCII_FOLDED = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u02bb]")
 
 _COMMON = """a about after all also an and are as at be been before but by can could did do does for from had has have
@@ -26,8 +27,10 @@ def unaccented(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """In lower case and without accents, since headlines and hints are typed both ways."""
-    folded = unaccented(text).casefold()
-    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+    plain = text if text.isascii() else unaccented(_PUNCTUATION.sub(" ", text))
+    return (
+        plain.encode().translate(_ASCII_FOLDED).decode().split() if plain.isascii() else _WORD.findall(plain.casefold())
+    )
 
 
 def subjects(text: str | None) -> set[str]:

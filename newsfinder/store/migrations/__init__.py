@@ -6,9 +6,16 @@ A released step is never edited or renamed: a change of format is a new file, m<
 
 from importlib import import_module
 from pkgutil import iter_modules
+from sqlite3 import Connection
 
-from sqlite_utils import Migrations
+NAMES = sorted(module.name for module in iter_modules(__path__))
 
-migrations = Migrations("newsfinder")
-for _name in sorted(module.name for module in iter_modules(__path__)):
-    migrations(name=_name)(import_module(f"{__name__}.{_name}").apply)
+
+def migrate(connection: Connection) -> None:
+    """Runs the steps that the store lacks, in the caller's transaction."""
+    from sqlite_utils import Database, Migrations  # it loads pandas and NumPy wherever they are installed
+
+    steps = Migrations("newsfinder")
+    for name in NAMES:
+        steps(name=name)(import_module(f"{__name__}.{name}").apply)
+    steps.apply(Database(connection, execute_plugins=False))
