@@ -42,8 +42,8 @@ def is_challenge(status: int, mitigation: str | None, body: bytes) -> bool:
     return bool(_CHALLENGE_TITLE.search(lowered)) or any(mark in lowered for mark in _CHALLENGE_MARKS)
 
 
-def meta_refresh(body: bytes) -> str | None:
+def meta_refresh(body: bytes, page_url: str) -> str | None:
     if len(body) > _SMALL_PAGE or b"refresh" not in body.lower():
         return None
-    seconds, url = get_meta_refresh(body.decode("latin-1"))
+    seconds, url = get_meta_refresh(body.decode("latin-1"), page_url)
     return url if seconds is not None and seconds <= 15 else None

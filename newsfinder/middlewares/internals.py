@@ -1,4 +1,4 @@
-"""Every use of a part of Scrapy that is not public. pyproject.toml bounds Scrapy's version for this file's sake."""
+"""Every use of a part of Scrapy or aiohttp that is not public. pyproject.toml bounds Scrapy's version for it."""
 
 import asyncio
 import ssl
@@ -70,6 +70,7 @@ class HttpHandler(AiohttpDownloadHandler):
             max_line_size=limits.HEADER_BYTES,
             max_field_size=limits.HEADER_BYTES,
         )
+        self._session._retry_connection = False  # it would ask again at once, past the pacing and RETRY_TIMES
 
     async def download_request(self, request: Request) -> Response:
         async with Session.of(self.crawler).unless_stopped():

@@ -40,7 +40,7 @@ class MetaRefreshes(MetaRefreshMiddleware):
     """Only a small page is taken for a redirect. A homepage that reloads itself every few minutes is not one."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
-        target = meta_refresh(response.body) if response.status == 200 else None
+        target = meta_refresh(response.body, response.url) if response.status == 200 else None
         url = clean_url(target, response.url) if target else None
         tests_cookies = "Set-Cookie" in response.headers and "Cookie" not in request.headers
         if not url or (url == response.url and not tests_cookies):

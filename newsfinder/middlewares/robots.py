@@ -11,7 +11,6 @@ from weakref import WeakValueDictionary
 from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.datatypes import LocalCache
 
@@ -21,7 +20,7 @@ from newsfinder.middlewares.budgets import Patience
 from newsfinder.middlewares.failures import Disallowed, Gone, Refused, Unreachable, download_failure, status_failure
 from newsfinder.middlewares.redirects import RedirectLoop
 from newsfinder.store import politeness
-from newsfinder.urls import clean_url, origin_of
+from newsfinder.urls import clean_url, host_key, origin_of
 
 KEPT_FOR = timedelta(days=1)
 KEPT_IN_TROUBLE = timedelta(hours=1)  # before the file is asked for again
@@ -34,7 +33,7 @@ _WEB_PAGE = re.compile(r"\s*<(?:!doctype|html|head|body)", re.IGNORECASE)
 
 @dataclass(slots=True)
 class Rules:
-    origin: str  # with https, if the site sent us there for the file
+    origin: str  # with https, or with or without "www.", if the site sent us there for the file
     parser: Protego
     fetched: datetime
 
@@ -72,7 +71,7 @@ class RobotsTxt(Middleware):
             rules = self._rules.get(origin) or self._stored(origin)
             if not rules or clock.now() - rules.fetched > KEPT_FOR:
                 try:
-                    rules = self._read(origin, await self._download(origin, patience, retries), rules)
+                    rules = self._read(origin, *await self._download(origin, patience, retries), rules)
                 except (Unreachable, Refused):
                     if not rules:
                         raise
@@ -84,35 +83,37 @@ class RobotsTxt(Middleware):
         stored = politeness.robots(self.session.store, origin)
         return Rules(origin, self._parse(stored[0]), stored[1]) if stored else None
 
-    async def _download(self, origin: str, patience: Patience, retries: int | None) -> Response | None:
-        """None if the site has no such file for us."""
+    async def _download(self, origin: str, patience: Patience, retries: int | None) -> tuple[str, bytes]:
+        """The address that answered, and the file. It is empty if the site has none for us."""
         # A site that is slow with this small file is not waited for as long as for a page.
         timeout, began = self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT") / 2, monotonic()
         meta = {"is_robots": True, "patience": patience, "download_timeout": timeout}
         meta |= {} if retries is None else {"max_retry_times": retries}
         request = Request(f"{origin}/robots.txt", NO_CALLBACK, meta=meta, dont_filter=True)
         failure: Exception | None
+        url = request.url
         try:
             response = await self.crawler.engine.download_async(request)
         except Exception as error:
             failure = download_failure(error, request.url, began)
         else:
+            url = response.url
             if not (failure := status_failure(response, began)):
-                return response
+                return url, response.body
         is_client_error = isinstance(failure, Refused) and 400 <= failure.status < 500 and failure.status != 429
         if is_client_error or isinstance(failure, Gone | RedirectLoop):
-            return None
+            return url, b""
         raise failure
 
-    def _read(self, origin: str, response: Response | None, older: Rules | None) -> Rules:
-        now, body = clock.now(), response.body[:MOST_BYTES].decode("utf-8-sig", "replace") if response else ""
+    def _read(self, origin: str, url: str, file: bytes, older: Rules | None) -> Rules:
+        now, body = clock.now(), file[:MOST_BYTES].decode("utf-8-sig", "replace")
         if _WEB_PAGE.match(body) and not _AGENT_LINE.search(body):  # it may be a maintenance page, so it is not kept
             return Rules(origin, older.parser if older else self._parse(""), now - KEPT_FOR + KEPT_IN_TROUBLE)
-        landed = origin_of(response.url) if response and urlsplit(response.url).path == "/robots.txt" else origin
+        landed = origin_of(url) if urlsplit(url).path == "/robots.txt" else origin
         for each in {origin, landed}:
             politeness.save_robots(self.session.store, each, body, now)
-        is_upgrade = landed == origin.replace("http://", "https://")
-        return Rules(landed if is_upgrade else origin, self._parse(body), now)
+        is_preferred = host_key(landed) == host_key(origin) and landed.startswith(("https:", origin[:5]))
+        return Rules(landed if is_preferred else origin, self._parse(body), now)
 
     def _parse(self, body: str) -> Protego:
         """A group is ours if it names our whole name, with or without a version. Protego matches any part of it."""

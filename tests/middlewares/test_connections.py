@@ -32,9 +32,11 @@ def raw_server():
             is_robots = b"robots.txt" in self.rfile.readline()
             while self.rfile.readline().strip():
                 pass
+            server.requests += not is_robots
             self.wfile.write(b"HTTP/1.0 404 Not Found\r\n\r\n" if is_robots else server.reply)
 
     with ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests = 0
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -47,6 +49,15 @@ async def test_an_odd_reply_is_read(raw_server, website, crawl, oddity):
     raw_server.reply = ODD_HEADS[oddity] + b"\r\n" + story.html(origin).encode()
     result = await crawl(spider="download", url=origin + story.path)
     assert [article.text for article in result.articles] == ["\n\n".join(story.paragraphs)], result.notes
+
+
+@pytest.mark.parametrize("retries", [0, 1])
+@ensureDeferred
+async def test_a_server_that_hangs_up_is_asked_only_as_often_as_the_settings_say(raw_server, crawl, retries):
+    raw_server.reply = b""
+    url = f"http://127.0.0.1:{raw_server.server_address[1]}/news/a-story-of-the-day/"
+    await crawl(spider="download", url=url, settings={"RETRY_TIMES": retries})
+    assert raw_server.requests == 1 + retries
 
 
 @ensureDeferred

@@ -98,3 +98,16 @@ async def test_a_site_whose_robots_txt_is_on_https_may_send_its_stories_to_http(
         )
     result = await crawl(plain, settings={"CONCURRENT_REQUESTS_PER_DOMAIN": 1})
     assert {article.title for article in result.articles if article.text} == {story.title for story in fresh}
+
+
+@pytest.mark.parametrize("robots", ["User-agent: *", (404, {}, ""), (403, {}, "")])
+@ensureDeferred
+async def test_only_robots_txt_is_asked_for_at_an_origin_that_redirects_it(secure, crawl, robots):
+    site = secure(issue("site", ROOT))
+    fresh = site.fill()
+    site.routes["/robots.txt"] = lambda: (
+        robots if site.hits[-1].is_https else (301, {"Location": f"{site.origin}/robots.txt"}, "")
+    )
+    assert (await crawl(site.origin.replace("https:", "http:"))).urls == site.urls(fresh)
+    assert [hit.path for hit in site.hits if not hit.is_https] == ["/robots.txt"]
+    assert site.asked.count("/robots.txt") == 2
