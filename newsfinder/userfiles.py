@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, Literal, overload
+from typing import IO, Any
 
 from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.urls import typed_url
@@ -40,13 +40,6 @@ class Row:
 
     def error(self, cause: object) -> InputError:
         return InputError(f"{self.path}, line {self.line}: {cause}")
-
-    def number(self, column: str) -> float | None:
-        """A number with a decimal point or comma (and so no thousands separator); None for an empty cell."""
-        text = self[column].replace("−", "-")
-        if text and not _NUMBER.fullmatch(text):
-            raise self.error(f"{column} {text[:40]!r} is not a number, such as -122.33")
-        return float(text.replace(",", ".")) if text else None
 
     def url(self, column: str = "url") -> str:
         if not self[column]:
@@ -211,21 +204,15 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
 
 
-@overload
 @contextmanager
-def write_atomically(path: Path, mode: Literal["w"] = "w") -> Iterator[IO[str]]: ...
-@overload
-@contextmanager
-def write_atomically(path: Path, mode: Literal["wb"]) -> Iterator[IO[bytes]]: ...
-@contextmanager
-def write_atomically(path: Path, mode: str = "w") -> Iterator[IO[Any]]:
-    """A file to write, as UTF-8 or bytes, that replaces `path` only once it is whole."""
+def write_atomically(path: Path) -> Iterator[IO[bytes]]:
+    """A file to write, which replaces `path` only once it is whole."""
     target = path.expanduser()
     in_place = target.exists() and not target.is_file()  # a pipe or a device must not be replaced
     target = target if in_place else target.resolve()
     draft = target if in_place else target.with_name(f".{os.urandom(6).hex()}.part")
     try:
-        with draft.open(mode) if "b" in mode else draft.open(mode, encoding="utf-8", newline="") as file:
+        with draft.open("wb") as file:
             yield file
         if not in_place:
             with suppress(FileNotFoundError):

@@ -29,7 +29,7 @@ LAYERS = [
     "userfiles",
     "items",
     "urls",
-    "errors limits paths clock trust",
+    "errors limits paths clock trust wording",
 ]
 LEVEL = {part: level for level, row in enumerate(LAYERS) for part in row.split()}
 MAY_USE_SCRAPY = {"commands", "daemon", "cluster", "spiders", "pipelines", "crawl", "middlewares"}

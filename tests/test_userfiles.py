@@ -33,9 +33,13 @@ def saved(tmp_path):
     return save
 
 
+def number(cell):
+    return float(cell.replace(",", ".").replace("−", "-")) if cell else None
+
+
 def stations(path):
     rows = read_table(path, COLUMNS, ["url"])
-    return [(row.url(), row["name"], row.number("latitude"), row.number("longitude")) for row in rows]
+    return [(row.url(), row["name"], number(row["latitude"]), number(row["longitude"])) for row in rows]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -75,8 +79,7 @@ def test_tables_as_people_save_them(saved, text):
     [
         ("url,name,lat,lng\n\na.test,A,38,4,-105,2\n", "line 3: 6 cells under a header of 4"),
         ('url,name\na.test,"A\nb.test,B\n', "line 2: a quotation mark"),
-        ('url,name,lat\na.test,"Two\nlines",1\nb.test,B,north\n', "line 4: latitude 'north' is not a number"),
-        ("url,lat\na.test,nan\n", "line 2: latitude 'nan'"),
+        ('url,name,lat\na.test,"Two\nlines",1\n,B,2\n', "line 4: url is empty"),
         ("url,name\nnot a site,A\n", "line 2: 'not a site' is not a web address"),
         ("url,name\n,A\n", "line 2: url is empty"),
         ("url,name,URL\na.test,A,b.test\n", "line 1: two columns are named url"),
@@ -166,9 +169,9 @@ def test_formulas_are_disarmed_and_numbers_are_not():
 def test_a_failed_write_changes_nothing(tmp_path):
     path = tmp_path / "out.csv"
     with write_atomically(path) as file:
-        file.write("whole")
+        file.write(b"whole")
     with pytest.raises(KeyError), write_atomically(path) as file:
-        file.write("half")
+        file.write(b"half")
         raise KeyError
     assert [(found.name, found.read_text()) for found in tmp_path.iterdir()] == [("out.csv", "whole")]
     with pytest.raises(NewsfinderError, match="cannot write"), write_atomically(tmp_path / "no" / "out.csv"):

@@ -38,11 +38,7 @@ class Command(BaseCommand):
     """
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        actions = parser.add_subparsers(dest="action", metavar="ACTION")
-
-        def action(name: str, summary: str) -> argparse.ArgumentParser:
-            return actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-
+        action = self.add_action
         add = action("add", "save a query, and where to post its stories")
         add.epilog, add.formatter_class = _TARGETS, argparse.RawDescriptionHelpFormatter
         add.add_argument("name", metavar="NAME", help="what to call the announcement")

@@ -1,14 +1,14 @@
 import argparse
 import json
 import re
-import signal
 from contextlib import suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from newsfinder import clock, paths
+from newsfinder import clock
 from newsfinder.commands.shared.base import BaseCommand
 from newsfinder.commands.shared.cluster import add_fleet_options
+from newsfinder.commands.shared.home import has_store
 from newsfinder.errors import InputError
 
 if TYPE_CHECKING:
@@ -66,8 +66,7 @@ class Command(BaseCommand):
             return _status(as_json=opts.json)
         if opts.json:
             raise InputError("--json goes with --status; `newsfinder export` writes the stories")
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):  # before the daemon has begun to listen for it
+        with suppress(KeyboardInterrupt):  # Ctrl-C or SIGTERM, before the daemon has set its own handlers
             self._run(opts)
         return 0
 
@@ -114,9 +113,8 @@ def _bounds(opts: argparse.Namespace) -> "Bounds":
 def _status(*, as_json: bool) -> int:
     from newsfinder.daemon.status import EXIT_STATUS, status
     from newsfinder.store import Store
-    from newsfinder.store.database import FILE_NAME
 
-    with Store(reading=not (paths.home() / FILE_NAME).exists(), missing_ok=True) as store:
+    with Store(reading=not has_store(), missing_ok=True) as store:
         found = status(store, clock.now())
     beat = found.beat
     counts = {name: beat and getattr(beat, name) for name in ("pid", "stations", "failing", "late")}

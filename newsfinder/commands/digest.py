@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from newsfinder import clock
 from newsfinder.commands.shared.base import BaseCommand, say
 from newsfinder.commands.shared.filters import add_filter_options, typed_filters
+from newsfinder.commands.shared.outputs import opened, output_file
 from newsfinder.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
@@ -49,13 +50,12 @@ class Command(BaseCommand):
         from newsfinder.publish import digest, digest_formats
         from newsfinder.store import Store
         from newsfinder.store.database import check_home
-        from newsfinder.userfiles import write_atomically
 
         if opts.top < 0:
             raise InputError("--top must be 0 or more")
         if opts.words and opts.place:
             raise InputError("give PLACE or --place, not both")
-        path = None if opts.output in (None, "-") else Path(opts.output)
+        path = output_file(opts.output)
         write = digest_formats.FORMATS[_format(opts.format, path)]
         typed = typed_filters(opts) | ({"place": " ".join(opts.words)} if opts.words else {})
         check_home()
@@ -68,12 +68,11 @@ class Command(BaseCommand):
             if not made.stories:
                 say(_why_empty(store, readers, start, end))
         # An empty digest replaces the file too, so that yesterday's is not taken for today's.
-        if path:
-            with write_atomically(path, "wb") as file:
+        if path or made.stories:
+            with opened(path) as file:
                 file.write(write(made).encode())
+        if path:
             say(f"Wrote {digest_formats.title(made)} to {path}")
-        elif made.stories:
-            print(write(made), end="")
         if made.left_out:
             say(f"--all adds the {made.left_out:,} that did not fit.")
 

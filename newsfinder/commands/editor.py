@@ -32,14 +32,14 @@ class Command(BaseCommand):
     """
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-        actions.add_parser("list", help="show the editors")
+        self.actions.required = True
+        self.add_action("list", "show the editors")
         for action, summary in (
             ("add", "add an editor"),
             ("password", "change an editor's password, and log them out everywhere"),
             ("remove", "remove an editor and log them out; their tags and acceptances stay"),
         ):
-            actions.add_parser(action, help=summary, description=summary).add_argument("name", metavar="NAME")
+            self.add_action(action, summary).add_argument("name", metavar="NAME")
 
     def execute(self, opts: argparse.Namespace) -> None:
         from newsfinder.store import Store, editors

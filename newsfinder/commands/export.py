@@ -3,19 +3,20 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from newsfinder import clock
-from newsfinder.commands.shared.base import BaseCommand, say
+from newsfinder.commands.shared.base import BaseCommand, drop_output, say
 from newsfinder.commands.shared.filters import add_date_options, add_filter_options
+from newsfinder.commands.shared.outputs import opened, output_file
 from newsfinder.commands.shared.report_filters import add_report_options, resolve_with_report
 from newsfinder.errors import InputError, NewsfinderError, did_you_mean
 from newsfinder.items import OUTPUT_FIELDS, Article
+from newsfinder.wording import counted
 
 if TYPE_CHECKING:
     from newsfinder.newsroom.rules.records import Entry
@@ -63,7 +64,7 @@ class Command(BaseCommand):
 
         if opts.limit is not None and not 0 < opts.limit < 10**12:
             raise InputError(f"--limit is a number of stories, from 1 up, not {opts.limit}")
-        path = None if opts.output in (None, "-") else Path(opts.output)
+        path = output_file(opts.output)
         format, dates = _format(opts, path), Dates.typed(opts.days, opts.since, opts.until, clock.now().astimezone())
         if opts.group and opts.since_last is not None:
             raise InputError("--group cannot go with --since-last, as events go on growing; compare `event`")
@@ -86,7 +87,7 @@ class Command(BaseCommand):
             if opts.since_last is not None:
                 count = _write_once(store, export, opts.since_last, path, writer)
             else:
-                with _opened(path) as file:
+                with opened(path) as file:
                     if opts.group:
                         count = _write_events(writer(file), export.events(store, clock.now()), format)
                     else:
@@ -96,8 +97,8 @@ class Command(BaseCommand):
             elif not count:
                 say(f"No stories: {export.why_empty(store)}.")
             elif path:
-                one, many = ("event", "events") if opts.group else ("story", "stories")
-                say(f"Wrote {count:,} {one if count == 1 else many} to {path}")
+                lines = counted(count, "event") if opts.group else counted(count, "story", "stories")
+                say(f"Wrote {lines} to {path}")
 
 
 def _upgrade(store: "Store", export: "Export", *, in_full: bool) -> None:
@@ -153,28 +154,6 @@ def _writer(format: str, fields: list[str] | None, export: "Export", *, excel: b
     return lambda file: formats.WRITERS[format](file, fields=fields, encoding=encoding, channel=channel)
 
 
-@contextmanager
-def _opened(path: Path | None) -> Iterator[IO[bytes]]:
-    from newsfinder.userfiles import write_atomically
-
-    if path:
-        with write_atomically(path, "wb") as file:
-            yield file
-        return
-    try:
-        yield sys.stdout.buffer
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        _discard_output()
-        raise NewsfinderError(f"cannot write to standard output: {error.strerror}") from None
-
-
-def _discard_output() -> None:
-    """Python flushes standard output as it exits, which would fail again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 def _write(writer: "Writer", entries: Iterable["Entry"], each: Callable[[int], None] | None = None) -> int:
     count = 0
     for entry in entries:
@@ -216,7 +195,7 @@ def _write_once(
             given.add(again.get(seq, seq))
 
         try:
-            with _opened(path) as file:
+            with opened(path) as file:
                 count = _write(
                     writer(file), export.entries(store, lambda seq: given.has(seq) and seq not in again), note
                 )
@@ -228,7 +207,7 @@ def _write_once(
                     if path:
                         given.prepare(Path(file.name))
         except BrokenPipeError:
-            _discard_output()
+            drop_output()
             raise NewsfinderError(f"the reader stopped early, so the next export as {name} gives these again") from None
         except BaseException:
             given.abandon()

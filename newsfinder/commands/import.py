@@ -3,8 +3,9 @@ import time
 from pathlib import Path
 
 from newsfinder import clock
-from newsfinder.commands.shared.base import BaseCommand, for_terminal, say
+from newsfinder.commands.shared.base import BaseCommand, say
 from newsfinder.errors import InputError
+from newsfinder.wording import counted, first_few, for_terminal
 
 _PROGRESS_SECONDS = 10
 _OUTCOMES = {
@@ -52,15 +53,14 @@ class Command(BaseCommand):
             upgrade.catch_up(store, say, seconds=upgrade.BRIEF_SECONDS)
         counts = importer.counts
         if unplaced := sorted(importer.unplaced):
-            more = f" and {len(unplaced) - 3:,} more" if len(unplaced) > 3 else ""
             say(
-                f"No town is known for {', '.join(unplaced[:3])}{more}. "
+                f"No town is known for {first_few(unplaced, 3)}. "
                 "Give the lines a city and a state, or use `newsfinder stations add` and import again."
             )
         others = "".join(f", {counts[name]:,} {words}" for name, words in _OUTCOMES.items() if counts[name])
         if not counts.total():
             others = ": the input holds none"
-        say(f"Imported {counts['new']:,} new {'story' if counts['new'] == 1 else 'stories'}{others}.")
+        say(f"Imported {counted(counts['new'], 'new story', 'new stories')}{others}.")
         unreadable = counts["unreadable"] + counts["unreadable files"]
         return InputError.exit_status if counts["unreadable files"] or 0 < unreadable == counts.total() else 0
 

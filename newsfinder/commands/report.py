@@ -1,12 +1,13 @@
 import argparse
-import sys
 from pathlib import Path
 
 from newsfinder import clock
-from newsfinder.commands.shared.base import BaseCommand, for_terminal, say
+from newsfinder.commands.shared.base import BaseCommand, say
 from newsfinder.commands.shared.filters import add_date_options
+from newsfinder.commands.shared.outputs import opened, output_file
 from newsfinder.errors import InputError
 from newsfinder.items import STORY_KINDS
+from newsfinder.wording import for_terminal
 
 _FORMATS = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv", ".txt": "text"}
 
@@ -47,9 +48,8 @@ class Command(BaseCommand):
         from newsfinder.publish.report.region import Region
         from newsfinder.store import Store
         from newsfinder.store.query import Query
-        from newsfinder.userfiles import write_atomically
 
-        path = None if opts.output in (None, "-") else Path(opts.output)
+        path = output_file(opts.output)
         format, table = _format(opts, path), files.table_named(opts.table)
         now, place = clock.now(), " ".join(opts.place)
         dates = Dates.typed(opts.days, opts.since, opts.until, now.astimezone())
@@ -59,13 +59,10 @@ class Command(BaseCommand):
             region = Region.find(store, place, radius)
             upgrade.catch_up(store, say, since=dates.widened(Query()).since)
             report = build(store, region, dates, now, kinds=kinds, file=opts.stations, say=say)
-        content = files.content(report, format, table).encode("utf-8-sig" if opts.excel else "utf-8", "replace")
+        with opened(path) as file:
+            file.write(files.content(report, format, table).encode("utf-8-sig" if opts.excel else "utf-8", "replace"))
         if path:
-            with write_atomically(path, "wb") as file:
-                file.write(content)
             say(f"Wrote the report on {region.name} to {path}")
-        else:
-            sys.stdout.buffer.write(content)
         # A table has no room for them, and a file may be passed on unread.
         for warning in report["warnings"] if report["stories"] and (path or format == "csv") else ():
             say(warning)

@@ -69,7 +69,7 @@ class Command(BaseCommand):
         from newsfinder.geo.timezones import zone_at
         from newsfinder.options import DEFAULT_RADIUS
         from newsfinder.stations.centre import find_centre
-        from newsfinder.stations.select import select_stations
+        from newsfinder.stations.choice import choose_stations
         from newsfinder.store import Store, editors
         from newsfinder.web.region import Region
         from newsfinder.web.security import is_loopback
@@ -85,7 +85,7 @@ class Command(BaseCommand):
                 centre = find_centre(store, opts.place, opts.lat, opts.lon)
                 region = Region.around(centre, parse_radius(opts.radius) if opts.radius else None, DEFAULT_RADIUS)
             if stations:
-                select_stations(store, None, 0, file=stations, report=say)  # a bad file is reported now
+                choose_stations(store, None, None, file=stations, report=say)  # a bad file is reported now
             has_editors = bool(editors.every(store))
         site = Site(
             title=opts.title,

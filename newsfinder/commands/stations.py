@@ -1,5 +1,5 @@
 import argparse
-import sys
+import io
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from newsfinder import clock
 from newsfinder.commands.shared.base import BaseCommand, add_scrapy_options, say
 from newsfinder.commands.shared.home import has_store, new_home_notice
+from newsfinder.commands.shared.outputs import opened, output_file
 from newsfinder.errors import InputError
 from newsfinder.items import STATION_KINDS
+from newsfinder.wording import counted
 
 if TYPE_CHECKING:
     from newsfinder.geo.places import Place
@@ -33,11 +35,7 @@ class Command(BaseCommand):
     """
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        actions = parser.add_subparsers(dest="action", metavar="ACTION")
-
-        def action(name: str, summary: str) -> argparse.ArgumentParser:
-            return actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-
+        action = self.add_action
         near = action("near", "list the stations that cover a place, nearest first, and why each does")
         near.add_argument("--reach", action="store_true", help="with --radius: add the stations that reach the place")
         add = action("add", "add a station, or change one; what you leave out stays as it is")
@@ -170,10 +168,6 @@ def _region(store: "Store", opts: argparse.Namespace, *, download: bool = True) 
     return [choice.station for choice in choices]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _near(store: "Store", opts: argparse.Namespace) -> None:
     from newsfinder.commands.shared.station_lists import outlet_json, outlets_of, station_table
 
@@ -226,33 +220,29 @@ def _import(store: "Store", opts: argparse.Namespace) -> None:
 
     place = _centre(store, opts)
     done = import_file(store, opts.file, place, report=say)
-    sources = f" and {_count(done.sources, 'source')}" if done.sources else ""
-    say(f"Imported {_count(done.stations, 'station')} ({done.new:,} new){sources}.")
+    sources = f" and {counted(done.sources, 'source')}" if done.sources else ""
+    say(f"Imported {counted(done.stations, 'station')} ({done.new:,} new){sources}.")
     if place:
         say(f"Any without a place are at {place.name}.")
     if done.unplaced:
-        say(
-            f"No radius reaches {_count(done.unplaced, 'station')} with no place. Import again with --place to set one."
-        )
+        unplaced = counted(done.unplaced, "station")
+        say(f"No radius reaches {unplaced} with no place. Import again with --place to set one.")
 
 
 def _export(store: "Store", opts: argparse.Namespace) -> None:
     from newsfinder.stations.exporting import WRITERS
     from newsfinder.store import stations
-    from newsfinder.userfiles import write_atomically
 
     form = opts.format or ("opml" if opts.file.lower().endswith((".opml", ".xml")) else "csv")
     chosen = _region(store, opts, download=not opts.mine)
     if opts.mine:
         mine = {station.key for station in stations.every_point(store, users_only=True)}
         chosen = [station for station in chosen if station.key in mine]
-    if opts.file == "-":
-        written = WRITERS[form](store, chosen, sys.stdout)
-    else:
-        with write_atomically(Path(opts.file)) as file:
-            written = WRITERS[form](store, chosen, file)
+    written = WRITERS[form](store, chosen, text := io.StringIO())
+    with opened(output_file(opts.file)) as file:
+        file.write(text.getvalue().encode())
     hint = " `newsfinder stations discover` finds the others' sitemaps." if written < len(chosen) else ""
-    say(f"Exported {_count(written, 'station')}.{hint}")
+    say(f"Exported {counted(written, 'station')}.{hint}")
 
 
 def _update(store: "Store", opts: argparse.Namespace) -> int:

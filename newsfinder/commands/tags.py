@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from newsfinder.commands.shared import curation
 from newsfinder.commands.shared.base import say
-from newsfinder.commands.shared.curation import CurationCommand, headline, printable, show, user
+from newsfinder.commands.shared.curation import FEED, PUBLISHER, STORY, CurationCommand, headline, printable, show, user
+from newsfinder.commands.shared.outputs import opened, output_file
 from newsfinder.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,29 +43,24 @@ class Command(CurationCommand):
         for each in (apply, withdraw):
             each.add_argument("tag", metavar="TAG")
             subject = each.add_mutually_exclusive_group(required=True)
-            for name, meaning in (
-                ("story", curation.STORY),
-                ("publisher", curation.PUBLISHER),
-                ("feed", curation.FEED),
-            ):
-                subject.add_argument(f"--{name}", help=meaning)
+            subject.add_argument("--story", help=STORY)
+            subject.add_argument("--publisher", help=PUBLISHER)
+            subject.add_argument("--feed", help=FEED)
         apply.add_argument("--reason", metavar="TEXT", help="shown with the vote")
 
         backfill = self.action("backfill", _backfill, lists=True, signed=True)
         backfill.add_argument("tag", metavar="TAG")
-        backfill.add_argument("stories", nargs="*", metavar="STORY", help=f"tag these: {curation.STORY}")
+        backfill.add_argument("stories", nargs="*", metavar="STORY", help=f"tag these: {STORY}")
         backfill.add_argument("--all", action="store_true", help="tag every story that is offered")
         geotag = self.action("geotag", _geotag, signed=True)
-        geotag.add_argument("story", metavar="STORY", help=curation.STORY)
+        geotag.add_argument("story", metavar="STORY", help=STORY)
         geotag.add_argument("place", metavar="PLACE", help=f'{curation.PLACE}; "" takes an editor\'s place off')
-        self.action("explain", _explain).add_argument("story", metavar="STORY", help=curation.STORY)
+        self.action("explain", _explain).add_argument("story", metavar="STORY", help=STORY)
 
         read = self.action("import", _import)
         read.add_argument("file", type=Path, metavar="FILE")
         read.add_argument("--replace", action="store_true", help="remove the other tags, and their taggings")
-        self.action("export", _export).add_argument(
-            "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
-        )
+        self.action("export", _export).add_argument("-o", "--output", metavar="FILE", help="default: standard output")
 
 
 def _list(room: "Newsroom", opts: argparse.Namespace) -> None:
@@ -122,13 +118,12 @@ def _withdraw(room: "Newsroom", opts: argparse.Namespace) -> None:
 
 def _backfill(room: "Newsroom", opts: argparse.Namespace) -> None:
     """offer the stored stories that match a tag and lack it, or tag them"""
+    offered = [] if opts.stories else room.tags.backfill(opts.tag, None)
     if opts.stories or opts.all:
-        chosen = opts.stories or [article.id for article in room.tags.backfill(opts.tag, None)]
+        chosen = opts.stories or [article.id for article in offered]
         say(f"Stories tagged {opts.tag}: {room.tags.apply_backfill(opts.tag, chosen, user=user(opts))}")
     else:
-        show(
-            opts, map(headline, room.tags.backfill(opts.tag, None)), if_none="No stored story matches it and lacks it."
-        )
+        show(opts, map(headline, offered), if_none="No stored story matches it and lacks it.")
 
 
 def _geotag(room: "Newsroom", opts: argparse.Namespace) -> None:
@@ -160,10 +155,5 @@ def _import(room: "Newsroom", opts: argparse.Namespace) -> None:
 
 def _export(room: "Newsroom", opts: argparse.Namespace) -> None:
     """write the tags as Hjson"""
-    from newsfinder.userfiles import write_atomically
-
-    if opts.output in (None, Path("-")):
-        print(room.tags.export(), end="")
-    else:
-        with write_atomically(opts.output) as file:
-            file.write(room.tags.export())
+    with opened(output_file(opts.output)) as file:
+        file.write(room.tags.export().encode())

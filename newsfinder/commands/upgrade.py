@@ -1,6 +1,7 @@
 import argparse
 
 from newsfinder.commands.shared.base import BaseCommand, say
+from newsfinder.wording import counted
 
 
 class Command(BaseCommand):
@@ -22,4 +23,4 @@ class Command(BaseCommand):
         with Store() as store:
             waiting = upgrade_queue.size(store)
             catch_up(store, say)
-        say(f"Upgraded {waiting:,} {'story' if waiting == 1 else 'stories'}." if waiting else "No story needs it.")
+        say(f"Upgraded {counted(waiting, 'story', 'stories')}." if waiting else "No story needs it.")

@@ -1,12 +1,13 @@
 import argparse
 import json
 from dataclasses import asdict
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from newsfinder import clock
 from newsfinder.commands.shared.base import BaseCommand, add_scrapy_options, say
 from newsfinder.errors import InputError
+from newsfinder.wording import interval, local_time
 
 if TYPE_CHECKING:
     from newsfinder.store import Store
@@ -27,19 +28,14 @@ class Command(BaseCommand):
     """
 
     def configure(self, parser: argparse.ArgumentParser) -> None:
-        actions = parser.add_subparsers(dest="action", metavar="ACTION")
-
-        def action(name: str, summary: str) -> argparse.ArgumentParser:
-            return actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-
+        action = self.add_action
         add = action("add", "watch a page, or change how it is watched")
         add.add_argument("url", metavar="URL")
         add.add_argument("--every", metavar="INTERVAL", help="how often to poll, such as 30m, 6h or 1w (default: 1d)")
         add.add_argument("--title", help="what to call it (default: the page's own title)")
         add.add_argument("--only", metavar="SELECTOR", help="watch only this part: a CSS selector, such as #notices")
-        action("remove", "stop watching a page, and forget its changes").add_argument(
-            "page", metavar="PAGE", help=_PAGE
-        )
+        remove = action("remove", "stop watching a page, and forget its changes")
+        remove.add_argument("page", metavar="PAGE", help=_PAGE)
         listing = action("list", "show the watched pages, the latest change first")
         changes = action("changes", "show which lines and links were new, the latest change first")
         changes.add_argument("page", nargs="?", metavar="PAGE", help=f"only this page: {_PAGE}")
@@ -104,7 +100,7 @@ def _add(store: "Store", opts: argparse.Namespace) -> None:
 
     every = None if opts.every is None else parse_interval(opts.every)
     page = watchlist.add(store, opts.url, clock.now(), title=opts.title, every=every, only=opts.only)
-    say(f"Watching {page.url} every {_interval(page.every)}. The daemon polls it, or `newsfinder watch check` now.")
+    say(f"Watching {page.url} every {interval(page.every)}. The daemon polls it, or `newsfinder watch check` now.")
 
 
 def _changes(store: "Store", opts: argparse.Namespace) -> None:
@@ -126,21 +122,11 @@ def _json(record: "Watched | Change") -> str:
     return json.dumps(asdict(record), default=plain, ensure_ascii=False)
 
 
-def _interval(every: timedelta) -> str:
-    minutes = round(every.total_seconds() / 60)
-    size, unit = next(pair for pair in ((1440, "d"), (60, "h"), (1, "m")) if minutes % pair[0] == 0)
-    return f"{minutes // size}{unit}"
-
-
-def _local(moment: datetime) -> str:
-    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
-
-
 def _page_text(page: "Watched") -> str:
     facts = [
-        f"changed {_local(page.changed_at)}" if page.changed_at else "no change seen",
-        f"polled {_local(page.checked_at)}" if page.checked_at else "not polled yet",
-        f"every {_interval(page.every)}",
+        f"changed {local_time(page.changed_at)}" if page.changed_at else "no change seen",
+        f"polled {local_time(page.checked_at)}" if page.checked_at else "not polled yet",
+        f"every {interval(page.every)}",
         *([f"only {page.only}"] if page.only else []),
         *([f"could not be read: {page.problem}"] if page.problem else []),
     ]
@@ -150,7 +136,7 @@ def _page_text(page: "Watched") -> str:
 def _change_text(change: "Change") -> str:
     return "\n".join(
         [
-            "  ".join(dict.fromkeys([_local(change.at), change.title, change.url])),
+            "  ".join(dict.fromkeys([local_time(change.at), change.title, change.url])),
             *(f"  + {line}" for line in change.lines),
             *(f"  - {line}" for line in change.removed),
             *(f"  > {url} {text}".rstrip() for url, text in change.links),

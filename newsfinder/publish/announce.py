@@ -121,12 +121,9 @@ def waiting(store: Store, announcement: Announcement, now: datetime) -> list[Art
     return [article for _, article in sorted(found, key=lambda pair: pair[0])]
 
 
-def announce_due(store: Store, now: datetime, *, stop: Event | None = None, name: str | None = None) -> int:
-    """Posts what waits, as far as each rate limit allows. A failure is logged, and tried again by a later call.
-
-    With `name`, only that announcement is seen to.
-    """
-    chosen = [one for one in announcements.every(store) if name in (None, one.name)]
+def announce_due(store: Store, now: datetime, *, stop: Event | None = None) -> int:
+    """Posts what waits, as far as each rate limit allows. A failure is logged, and tried again by a later call."""
+    chosen = announcements.every(store)
     results = send_all(store, chosen, now, stop=stop)
     for announcement, (_, error) in zip(chosen, results, strict=True):
         if error:

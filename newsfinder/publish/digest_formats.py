@@ -16,6 +16,7 @@ from newsfinder.newsroom.rules import briefing
 from newsfinder.newsroom.rules.announcing import one_line, safe_link
 from newsfinder.newsroom.rules.ranking import Headline
 from newsfinder.publish.digest import DAY, Digest
+from newsfinder.wording import counted
 
 NAMED_STATIONS = 4
 
@@ -53,18 +54,14 @@ def _date(day: datetime, *, with_year: bool = True) -> str:
     return f"{day:%B} {day.day}" + (f", {day.year}" if with_year else "")
 
 
-def _counted(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"
-
-
 def _basis(digest: Digest) -> str:
     words = f" {one_line(digest.audience.words)}" if digest.audience.words else ""
-    stories, stations = _counted(digest.stories, "story", "stories"), _counted(digest.stations, "outlet", "outlets")
+    stories, stations = counted(digest.stories, "story", "stories"), counted(digest.stations, "outlet")
     return f"From {stories}{words}, by {stations}."
 
 
 def _closing(digest: Digest) -> str:
-    return f"{_counted(digest.left_out, 'more item', 'more items')} did not fit." if digest.left_out else ""
+    return f"{counted(digest.left_out, 'more item')} did not fit." if digest.left_out else ""
 
 
 def _day(article: Article, digest: Digest) -> str:

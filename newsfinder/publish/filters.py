@@ -7,7 +7,6 @@ from typing import Any
 
 from newsfinder.errors import InputError
 from newsfinder.geo.distance import parse_radius
-from newsfinder.items import Article
 from newsfinder.options import DEFAULT_RADIUS, parse_kinds
 from newsfinder.store import Store, publishers
 from newsfinder.store.query import Query, parse_scopes
@@ -69,15 +68,6 @@ def resolve(store: Store, typed: Mapping[str, str]) -> list[Filter]:
 def subject_fields(store: Store, about: str | None, scope: str | None) -> dict[str, Any]:
     """The fields of a Query for a typed place and typed scopes. Either may be missing."""
     return query_fields(resolve(store, {"about": about or "", "scope": scope or ""}))
-
-
-def admits(fields: Mapping[str, Any], article: Article) -> bool:
-    """Whether a story that has its `places` and `scope` passes those `subject_fields`."""
-    from newsfinder.geo.about import about_keys
-
-    if "scopes" in fields and article.scope not in fields["scopes"]:
-        return False
-    return "about" not in fields or fields["about"] in about_keys(article.places)
 
 
 def _about(text: str) -> Filter:

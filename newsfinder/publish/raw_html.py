@@ -53,12 +53,12 @@ class RawPages:
         except OSError as error:
             raise NewsfinderError(f"cannot save pages in {path.parent}: {error.strerror}") from None
         if self.storage.html:
-            with write_atomically(path, "wb") as page:
+            with write_atomically(path) as page:
                 page.write(body)
             article.html_path = recorded
         if self.storage.json:
             with write_atomically(_json_path(path)) as file:
-                json.dump(newsplease_record(article), file, ensure_ascii=False)
+                file.write(json.dumps(newsplease_record(article), ensure_ascii=False).encode())
 
 
 def _json_path(page: Path) -> Path:

@@ -10,7 +10,6 @@ from typing import Any
 
 from w3lib.url import safe_url_string
 
-from newsfinder.items import Article
 from newsfinder.urls import clean_url
 
 MEDIA_TYPE = "application/rss+xml; charset=utf-8"
@@ -33,8 +32,8 @@ class Channel:
     self_url: str | None = None  # the address of the feed itself
 
 
-def document(articles: Iterable[Article], channel: Channel) -> str:
-    return head(channel) + "".join(item(article.line()) for article in articles) + FOOT
+def document(lines: Iterable[Mapping[str, Any]], channel: Channel) -> str:
+    return head(channel) + "".join(map(item, lines)) + FOOT
 
 
 def head(channel: Channel) -> str:

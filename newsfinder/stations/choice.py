@@ -19,6 +19,7 @@ from newsfinder.stations import layers, off_region, reach, select
 from newsfinder.stations.layers import Report
 from newsfinder.stations.station_file import fill_zone
 from newsfinder.store import Store, station_stories, stations
+from newsfinder.wording import counted
 
 DEFAULT_MILES = 30
 
@@ -39,7 +40,7 @@ def choose_stations(
     centre: Place | None,
     radius: float | None,
     *,
-    by_reach: bool,
+    by_reach: bool = False,
     kinds: frozenset[str] | None = None,
     file: Path | None = None,
     report: Report,
@@ -47,51 +48,55 @@ def choose_stations(
 ) -> list[Choice]:
     """The stations of `file`, or else of the directory, nearest first. InputError if there is none.
 
-    With no radius, a county or a state has those in it and those that reach into it. `by_reach` adds those that reach
-    a town, and those whose stored stories are about the place, and leaves out any that never writes of its region.
+    With no centre, that is all of them. With no radius, a county or a state has those in it and those that reach into
+    it. `by_reach` adds those that reach a town, and those whose stored stories are about the place, and leaves out any
+    that never writes of its region. `kinds` is the news kinds by default.
     """
     kinds, miles = kinds or NEWS_STATION_KINDS, DEFAULT_MILES if radius is None else radius
     region = whole_area(centre, radius)
-    if not centre or not (by_reach or region):
-        found = select.select_stations(store, centre, miles, kinds=kinds, file=file, report=report, download=download)
-        return [Choice(station, f"within {miles:.4g} miles" if centre else "listed") for station in found]
-    area = centre.area or areas.at(centre.latitude, centre.longitude)
-    covering = _by_stories(store, area) if by_reach and area else {}
     if file:
-        points = select.file_points(store, file, report, need_place=True)
+        points = select.file_points(store, file, report, need_place=centre is not None)
     else:
-        select.load_layers(store, report, download=download)
-        points = _directory_points(store, centre, area, miles, covering)
+        layers.load_shipped(store, report)
+        if download:
+            layers.load_public(store, report)
+    if centre and (by_reach or region):
+        area = centre.area or areas.at(centre.latitude, centre.longitude)
+        covering = _by_stories(store, area) if by_reach and area else {}
+        points = points if file else _directory_points(store, centre, area, miles, covering)
+        candidates = _choices(centre, region, miles, points, kinds, covering, by_reach=by_reach)
+    else:
+        points = points if file else select.points_around(store, centre, miles)
+        reason = f"within {miles:.4g} miles" if centre else "listed"
+        candidates = (Choice(point, reason) for point in select.in_range(points, centre, miles, kinds))
     choices: dict[str, Choice] = {}
-    for choice in _choices(centre, region, miles, points, kinds, covering, by_reach=by_reach):
+    for choice in candidates:
         choices.setdefault(choice.station.key, choice)
     found = select.present(store, sorted((each.station for each in choices.values()), key=_nearest_first), file=file)
     for station in found if file else ():
         fill_zone(station)
-    if by_reach:
+    if centre and by_reach:
         found = _in_their_regions(store, found, report)
     if not found:
         what = f"station of {file}" if file else "station"
-        if choices:
+        if centre and choices:
             raise InputError(f"no {what} that is left covers {centre.name}; `newsfinder stations health` says why")
         every = points if file else stations.every_point(store)
         raise InputError(select.none_in_range(every, centre, None if region else miles, kinds, what))
     return [choices[station.key] for station in found]
 
 
-def of_whole_area(store: Store, centre: Place, *, kinds: frozenset[str], file: Path | None = None) -> list[Station]:
-    """The stations in a county or a state and those that reach into it, as far as is known without a download."""
-    with suppress(InputError):  # there is none
-        found = choose_stations(
-            store, centre, None, by_reach=False, kinds=kinds, file=file, report=lambda _: None, download=False
-        )
+def known_stations(store: Store, centre: Place | None, radius: float | None, **options: Any) -> list[Station]:
+    """As `choose_stations`, but it downloads and reports nothing, and the list may be empty."""
+    with suppress(InputError):
+        found = choose_stations(store, centre, radius, report=lambda _: None, download=False, **options)
         return [choice.station for choice in found]
     return []
 
 
 def whole_area_fields(store: Store, centre: Place, area: Area, file: Path | None = None) -> dict[str, Any]:
-    """The fields of a Query for the stories of those stations, and of any other that lies in the area."""
-    covering = of_whole_area(store, centre, kinds=frozenset(STATION_KINDS), file=file)
+    """The fields of a Query for a county's or a state's stories: those of the stations in it or reaching into it."""
+    covering = known_stations(store, centre, None, kinds=frozenset(STATION_KINDS), file=file)
     return {"radius": area.radius, "within": area.key, "also_stations": [station.key for station in covering]}
 
 
@@ -108,7 +113,7 @@ def before_download(
 def summary(centre: Place, radius: float | None, choices: Sequence[Choice]) -> str:
     inside = sum(choice.in_range for choice in choices)
     where = "in it" if whole_area(centre, radius) else f"within {DEFAULT_MILES if radius is None else radius:.4g} miles"
-    line = f"{centre.name}: {inside:,} station{'s' * (inside != 1)} {where}"
+    line = f"{centre.name}: {counted(inside, 'station')} {where}"
     others = len(choices) - inside
     return f"{line}, and {others:,} that {'reaches' if others == 1 else 'reach'} it" if others else line
 

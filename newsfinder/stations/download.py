@@ -85,7 +85,7 @@ def fetch(sources: Sequence[PublicList], folder: Path) -> tuple[dict[str, bytes]
             cause = getattr(error, "reason", error)
             causes.setdefault(getattr(cause, "strerror", None) or str(cause)[:100], []).append(source.title)
             continue
-        with write_atomically(source.path_in(folder), "wb") as file:
+        with write_atomically(source.path_in(folder)) as file:
             file.write(found[source.name])
     return found, " or ".join(f"{', '.join(titles)} ({cause})" for cause, titles in causes.items())
 

@@ -17,13 +17,9 @@ class Health:
     station: Station
     state: str  # new, ok, incomplete, failing, quiet, off-region, duplicate, dead, parked, refused or waiting
     reason: str | None
-    sources: list[Source]
     last_story_at: datetime | None
-    visited_at: datetime | None
-    retry_at: datetime | None
-    gap: str | None  # words that say that stories of the last visit's window may be missing
-    known_from: datetime | None  # between these two, none is
-    known_to: datetime | None
+    retry_at: datetime | None  # if that is yet to come
+    site: SiteState
 
 
 def health(store: Store, chosen: Iterable[Station], now: datetime) -> list[Health]:
@@ -80,18 +76,7 @@ def assess(station: Station, site: SiteState, now: datetime) -> Health:
     # Before any story is stored, as after `stations discover`, the feeds have already told when the last one was.
     in_feeds = (source.newest for source in site.sources if source.kind in ("feed", "news_sitemap"))
     last_story = site.last_story_at or max(filter(None, in_feeds), default=None)
-    return Health(
-        station,
-        state,
-        reason,
-        site.sources,
-        last_story,
-        site.visited_at,
-        retry_at,
-        site.gap,
-        site.known_from,
-        site.known_to,
-    )
+    return Health(station, state, reason, last_story, retry_at, site)
 
 
 def _failing(site: SiteState) -> str | None:

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from newsfinder.errors import InputError, did_you_mean
 from newsfinder.geo.names import words
-from newsfinder.items import NEWS_STATION_KINDS, STATION_KINDS
+from newsfinder.items import NEWS_STATION_KINDS, STATION_KINDS, Station
 from newsfinder.urls import site_key
+
+if TYPE_CHECKING:
+    from newsfinder.newsroom.rules.records import Publisher
 
 # Paths that lead to an outlet's front page or its news, and so name no outlet of their own.
 _FRONT = re.compile(
@@ -23,18 +26,7 @@ _KIND_NAMES = {kind: kind for kind in STATION_KINDS} | {
 _NOT_OF_THE_NAME = frozenset({"the", "newspaper", "online"})
 
 
-class _Named(Protocol):
-    @property
-    def key(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def city(self) -> str | None: ...
-    @property
-    def state(self) -> str | None: ...
-
-
-_Entry = TypeVar("_Entry", bound=_Named)
+_Entry = TypeVar("_Entry", bound="Station | Publisher")
 
 
 def outlet_key(url: str) -> str:

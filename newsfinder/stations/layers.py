@@ -1,5 +1,6 @@
 """Keeping the shipped and the public layers of the directory loaded."""
 
+import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import timedelta
@@ -25,11 +26,7 @@ FIRST_PAUSE = timedelta(hours=6)
 LONGEST_PAUSE = timedelta(days=30)
 
 
-def _silent(_: str) -> None:
-    pass
-
-
-def load_shipped(store: Store, report: Report = _silent) -> None:
+def load_shipped(store: Store, report: Report = lambda _: None) -> None:
     """Reads data/stations.csv if it is not the file that was read last."""
     path = paths.shipped("data/stations.csv")
     version = f"{__version__} {sha256(read_bytes(path)).hexdigest()}"
@@ -81,7 +78,7 @@ def _refresh(store: Store, report: Report, *, again: bool) -> bool:
     files = download.kept(folder)
     wanted = [source for source in download.LISTS if again or source.name not in files]
     if last.failures and "main" in files and not again:
-        report = _silent  # the user has been told, and lacks little
+        report = logging.getLogger(__name__).debug  # the user has been told, and has the main list
     if wanted:
         megabytes = sum(source.size for source in wanted) / 1e6
         report(f"Downloading the public lists of outlets ({megabytes:.1f} MB): {', '.join(s.title for s in wanted)}")

@@ -14,7 +14,7 @@ from newsfinder.stations.centre import find_centre
 from newsfinder.stations.edited import as_edited
 from newsfinder.stations.identity import outlet_key, parse_station_kinds
 from newsfinder.stations.layers import Report
-from newsfinder.stations.station_file import fill_zone, read_stations
+from newsfinder.stations.station_file import read_stations
 from newsfinder.store import Store, stations
 from newsfinder.urls import typed_url
 
@@ -34,62 +34,31 @@ def stations_near(lat: float, lon: float, radius: float | str = 30, *, station_k
     return found
 
 
-def select_stations(
-    store: Store,
-    centre: Place | None,
-    radius: float,
-    *,
-    kinds: frozenset[str] | None = None,
-    file: Path | None = None,
-    report: Report,
-    download: bool = True,
-) -> list[Station]:
-    """The stations of `file`, or else of the directory, in range and nearest first; with no centre, all of them.
-
-    `kinds` is the news kinds by default. InputError if there is no such station.
-    """
-    kinds = kinds or NEWS_STATION_KINDS
-    if file:
-        points = file_points(store, file, report, need_place=centre is not None)
-        found = healed(store, _in_range(points, centre, radius, kinds))
-        for station in found:
-            fill_zone(station)
-    else:
-        load_layers(store, report, download=download)
-        found = listed(store, centre, radius, kinds)
-        points = found or stations.every_point(store)
-    if not found:
-        raise InputError(none_in_range(points, centre, radius, kinds, f"station of {file}" if file else "station"))
-    return found
-
-
 def file_points(store: Store, file: Path, report: Report, *, need_place: bool) -> list[Station]:
-    return as_edited(store, _read(file, report, need_place=need_place), report)
-
-
-def load_layers(store: Store, report: Report, *, download: bool) -> None:
-    layers.load_shipped(store, report)
-    if download:
-        layers.load_public(store, report)
-
-
-def before_download(
-    store: Store, centre: Place, radius: float, kinds: frozenset[str] | None, report: Report
-) -> list[Station]:
-    """If the public lists are yet to be loaded, the stations in range that are known without them; else none."""
-    if not layers.public_is_due(store):
-        return []
-    layers.load_shipped(store, report)
-    return listed(store, centre, radius, kinds or NEWS_STATION_KINDS)
+    """A Station for each usable row of a stations file, with the editors' changes."""
+    errors: list[InputError] = []
+    points = read_stations(file, errors.append, need_place=need_place)
+    if not points:
+        raise InputError(f"{errors[0]} (no row of the file can be used)" if errors else f"{file} lists no stations")
+    for error in errors:
+        report(f"Left out: {error}")
+    outlets: dict[str, Station] = {}
+    for point in sorted(points, key=lambda point: len(point.key)):  # example.com/news counts as example.com
+        first = outlets.setdefault(outlet_key(point.url), point)
+        point.key, point.url = first.key, first.url
+    return as_edited(store, points, report)
 
 
 def listed(store: Store, centre: Place | None, radius: float, kinds: frozenset[str]) -> list[Station]:
     """The stations in range, of the layers as they are loaded; there may be none."""
-    if centre:
-        points = stations.points_in(store, bounding_box(centre.latitude, centre.longitude, radius))
-    else:
-        points = stations.every_point(store)
-    return present(store, _in_range(points, centre, radius, kinds))
+    return present(store, in_range(points_around(store, centre, radius), centre, radius, kinds))
+
+
+def points_around(store: Store, centre: Place | None, radius: float) -> list[Station]:
+    """The directory's points in the box around the circle; with no centre, all of them."""
+    if not centre:
+        return stations.every_point(store)
+    return stations.points_in(store, bounding_box(centre.latitude, centre.longitude, radius))
 
 
 def present(store: Store, found: list[Station], *, file: Path | None = None) -> list[Station]:
@@ -148,26 +117,12 @@ def healed(store: Store, found: list[Station]) -> list[Station]:
     return [station for station in found if station.key in kept]
 
 
-def _read(file: Path, report: Report, *, need_place: bool) -> list[Station]:
-    errors: list[InputError] = []
-    points = read_stations(file, errors.append, need_place=need_place)
-    if not points:
-        raise InputError(f"{errors[0]} (no row of the file can be used)" if errors else f"{file} lists no stations")
-    for error in errors:
-        report(f"Left out: {error}")
-    outlets: dict[str, Station] = {}
-    for point in sorted(points, key=lambda point: len(point.key)):  # the bare host speaks for its /news
-        first = outlets.setdefault(outlet_key(point.url), point)
-        point.key, point.url = first.key, first.url
-    return points
-
-
 def is_of_kinds(point: Station, kinds: frozenset[str]) -> bool:
     """One of no stated kind counts as news."""
     return point.kind in kinds if point.kind else kinds >= NEWS_STATION_KINDS
 
 
-def _in_range(points: Iterable[Station], centre: Place | None, radius: float, kinds: frozenset[str]) -> list[Station]:
+def in_range(points: Iterable[Station], centre: Place | None, radius: float, kinds: frozenset[str]) -> list[Station]:
     """Each station once, at its nearest point."""
     wanted = [point for point in points if is_of_kinds(point, kinds)]
     if centre:
@@ -189,7 +144,7 @@ def _in_range(points: Iterable[Station], centre: Place | None, radius: float, ki
 def none_in_range(
     points: list[Station], centre: Place | None, radius: float | None, kinds: frozenset[str], what: str
 ) -> str:
-    anywhere = _in_range(points, centre, float("inf"), kinds)
+    anywhere = in_range(points, centre, float("inf"), kinds)
     if not centre or not anywhere:
         return f"no {what} is of the kind {' or '.join(sorted(kinds))}; station_kinds=all takes every kind"
     message = f"no {what} {'is in or reaches' if radius is None else f'is within {radius:.4g} miles of'} {centre.name}"

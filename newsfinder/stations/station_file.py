@@ -13,6 +13,7 @@ from newsfinder.geo.timezones import parse_zone, zone_at
 from newsfinder.items import Station
 from newsfinder.stations.identity import parse_kind
 from newsfinder.userfiles import URL_NAMES, Row, read_table
+from newsfinder.wording import for_terminal
 
 COLUMNS = {
     "url": (*URL_NAMES, "domain", "station url"),
@@ -26,7 +27,7 @@ COLUMNS = {
     "timezone": ("tz",),
 }
 _IN_STATE_MILES = 100
-_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read_stations(path: Path, on_error: Callable[[InputError], None], *, need_place: bool) -> list[Station]:
@@ -56,7 +57,7 @@ def from_row(row: Row, *, need_place: bool) -> Station:
 
 def one_line(text: str | None) -> str:
     """Without the control characters and colour codes that would act on a terminal."""
-    return " ".join(_CONTROLS.sub(" ", text or "").split())
+    return " ".join(for_terminal(_COLOUR_CODE.sub(" ", text or "")).split())
 
 
 def _place(station: Station, lat: str, lon: str) -> None:

@@ -29,6 +29,7 @@ from newsfinder.web import (
 )
 from newsfinder.web import wording as say
 from newsfinder.web.site import Site, room
+from newsfinder.wording import counted, interval
 
 
 class _Month(BaseConverter):
@@ -69,18 +70,9 @@ def create_app(site: Site) -> Flask:
 def _teach_templates(app: Flask, site: Site) -> None:
     templates = app.jinja_env
     templates.trim_blocks = templates.lstrip_blocks = True
-    wordings = (
-        say.age,
-        say.counted,
-        say.day,
-        say.host,
-        say.miles,
-        say.moment,
-        say.sentence,
-        say.teaser,
-        say.web_address,
-    )
-    templates.filters.update({wording.__name__: wording for wording in wordings}, site_key=site_key)
+    for wording in (say.age, say.day, say.host, say.miles, say.moment, say.sentence, say.teaser, say.web_address):
+        app.add_template_filter(wording)
+    templates.filters.update(counted=counted, interval=interval, site_key=site_key)
     templates.globals.update(
         MONTHS=say.MONTHS,
         POLICIES=say.POLICIES,

@@ -12,7 +12,7 @@ from newsfinder.store.query import Query
 from newsfinder.web import formats, map_data, params, slices
 from newsfinder.web.formats import Listing, listed
 from newsfinder.web.site import room, store
-from newsfinder.web.wording import counted
+from newsfinder.wording import counted
 
 routes = Blueprint("events", __name__)
 

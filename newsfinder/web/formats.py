@@ -103,4 +103,4 @@ class Listing:
             description=self.description,
             self_url=root + self.address("rss", self.number),
         )
-        return Response(rss.head(channel) + "".join(map(rss.item, lines)) + rss.FOOT, content_type=rss.MEDIA_TYPE)
+        return Response(rss.document(lines, channel), content_type=rss.MEDIA_TYPE)

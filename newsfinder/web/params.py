@@ -58,10 +58,8 @@ def day(name: str) -> date | None:
 
 
 def _may_look_up() -> bool:
-    allowances = {"all": _LOOK_UPS_OF_ALL, f"from {security.visitor()}": _LOOK_UPS_OF_VISITOR}
-    if not security.is_trusted() and (wait := site().look_ups.take(allowances)):
-        message = "Too many addresses have been looked up lately. A US town with its state, or a ZIP code, still works."
-        abort(429, message, retry_after=int(wait.total_seconds()) + 1)
+    refusal = "Too many addresses have been looked up lately. A US town with its state, or a ZIP code, still works."
+    security.ration(site().look_ups, refusal, each=_LOOK_UPS_OF_VISITOR, in_all=_LOOK_UPS_OF_ALL)
     return True
 
 

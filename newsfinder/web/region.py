@@ -1,12 +1,10 @@
 """A centre and a radius, and the stations in them."""
 
 import math
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from newsfinder.errors import InputError
 from newsfinder.geo.areas import Area
 from newsfinder.geo.distance import miles_between
 from newsfinder.geo.places import Place, lies_in, towns_near, whole_area
@@ -56,10 +54,6 @@ class Region:
 
     def stations(self, store: Store, file: Path | None) -> list[Station]:
         """Those that a crawl would visit, nearest first, as far as that is known without a download."""
-        if self.whole:
-            return choice.of_whole_area(store, self.centre, kinds=NEWS_STATION_KINDS, file=file)
-        if not file:
-            return select.listed(store, self.centre, self.radius, NEWS_STATION_KINDS)
-        with suppress(InputError):  # none is in range
-            return select.select_stations(store, self.centre, self.radius, file=file, report=lambda _: None)
-        return []
+        if self.whole or file:
+            return choice.known_stations(store, self.centre, None if self.whole else self.radius, file=file)
+        return select.listed(store, self.centre, self.radius, NEWS_STATION_KINDS)

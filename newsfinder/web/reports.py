@@ -1,6 +1,6 @@
 """The coverage report, as `newsfinder report` writes it, under a form."""
 
-from flask import Blueprint, Response, abort, url_for
+from flask import Blueprint, Response, url_for
 
 from newsfinder import clock
 from newsfinder.errors import InputError
@@ -37,11 +37,8 @@ def _report() -> Report | None:
     days, since, until = (typed[name] or None for name in ("days", "since", "until"))
     dates = Dates.typed(days, since, until, now.astimezone(site().zone))
     kinds = parse_kinds(typed["kinds"]) if typed["kinds"] else None
-    allowances = {"all": _REPORTS_OF_ALL, f"from {security.visitor()}": _REPORTS_OF_VISITOR}
-    if not security.is_trusted() and (wait := site().reports.take(allowances)):
-        abort(
-            429, "Too many reports have been made lately. Try again later.", retry_after=int(wait.total_seconds()) + 1
-        )
+    refusal = "Too many reports have been made lately. Try again later."
+    security.ration(site().reports, refusal, each=_REPORTS_OF_VISITOR, in_all=_REPORTS_OF_ALL)
     return build(store(), region, dates, now, kinds=kinds, file=site().stations)
 
 

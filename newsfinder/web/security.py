@@ -14,6 +14,7 @@ from werkzeug import Response as BaseResponse
 from newsfinder import clock
 from newsfinder.store import editors
 from newsfinder.web.site import site, store
+from newsfinder.web.throttle import Throttle
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' https: http:; "
@@ -93,6 +94,12 @@ def visitor() -> str:
     if isinstance(address, IPv6Address):
         return str(address.ipv4_mapped or ip_network((address, 64), strict=False))
     return str(address)
+
+
+def ration(throttle: Throttle, refusal: str, *, each: int, in_all: int) -> None:
+    """Answers 429 once this visitor, or all together, have used up their allowance. Trusted visitors have no limit."""
+    if not is_trusted() and (wait := throttle.take({"all": in_all, f"from {visitor()}": each})):
+        abort(429, refusal, retry_after=int(wait.total_seconds()) + 1)
 
 
 def csrf_token() -> str:

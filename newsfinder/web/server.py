@@ -1,7 +1,6 @@
 """Serving the site with waitress."""
 
 import logging
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -60,10 +59,9 @@ def _upgrading() -> Iterator[None]:
 
 
 def serve(site: Site, host: str, port: int, proxy: str | None, started: Callable[[str], None]) -> None:
-    """Until Ctrl-C or SIGTERM. `started` is given the site's address."""
+    """Until a KeyboardInterrupt, which the command also raises on SIGTERM. `started` is given the site's address."""
     server = listen(site, host, port, proxy)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request waits for a thread
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     several = getattr(server, "effective_listen", None)  # a name such as localhost has more than one address
     address, port = several[0] if several else (server.effective_host, server.effective_port)
     try:

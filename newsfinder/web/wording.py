@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from newsfinder import clock
 from newsfinder.newsroom.rules.acceptance import Policy
 from newsfinder.web.site import site
+from newsfinder.wording import counted
 
 _SURELY_WHOLE_CHARS = 100
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -32,10 +33,6 @@ def teaser(summary: str, length: int) -> str:
     """Publishers cut their summaries too, often in the middle of a word."""
     text = shorten(summary, length, placeholder="…") if " " in summary[:length] else summary[:length]
     return f"{text}…" if len(text) > _SURELY_WHOLE_CHARS and text[-1].isalnum() else text
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def miles(distance: float) -> str:

@@ -12,8 +12,8 @@ from newsfinder.newsroom.added_stations import added_stations
 from newsfinder.newsroom.ownership import removed_among
 from newsfinder.newsroom.rules.acceptance import Policy, screening
 from newsfinder.stations import editing
+from newsfinder.stations.choice import choose_stations
 from newsfinder.stations.health import assess, visited_stations
-from newsfinder.stations.select import select_stations
 from newsfinder.store import sites
 
 FEED = "https://sound.test/feed"
@@ -32,7 +32,7 @@ def from_file(store, tmp_path):
     )
 
     def select():
-        return select_stations(store, SEATTLE, 50, file=path, report=select.said.append)
+        return [each.station for each in choose_stations(store, SEATTLE, 50, file=path, report=select.said.append)]
 
     select.said = []
     return select

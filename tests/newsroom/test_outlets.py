@@ -7,7 +7,7 @@ from newsfinder.geo.places import Place
 from newsfinder.newsroom.ownership import same_outlet
 from newsfinder.newsroom.rules.acceptance import Policy
 from newsfinder.stations import editing
-from newsfinder.stations.select import select_stations
+from newsfinder.stations.choice import choose_stations
 
 EDMONDS = Place("Edmonds, WA", 47.81, -122.38, "Edmonds", "WA")
 
@@ -41,4 +41,5 @@ def test_a_removed_outlet_does_not_come_back_by_another_domain(room, store):
     editing.add_station(store, "silent.test", place=EDMONDS, name="Town Beacon")
     room.publishers.remove("new.test")
     assert [each.key for each in room.publishers.all()] == ["other.test"]
-    assert "Town Beacon" not in {each.name for each in select_stations(store, EDMONDS, 5, report=print, download=False)}
+    chosen = choose_stations(store, EDMONDS, 5, report=print, download=False)
+    assert "Town Beacon" not in {each.station.name for each in chosen}

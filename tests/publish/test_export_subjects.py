@@ -13,7 +13,7 @@ import pytest
 from newsfinder import InputError, Newsroom
 from newsfinder.items import OUTPUT_FIELDS
 from newsfinder.newsroom.intake import Intake
-from newsfinder.publish import event_lines, filters
+from newsfinder.publish import event_lines
 
 NOW = datetime.now(UTC).replace(microsecond=0)
 KENT, RENTON, CHENEY = "Kent opens a library", "Renton repairs its pool", "Cheney adds a bus line"
@@ -77,14 +77,11 @@ def test_a_mistake_is_named(stored, command, args, said):
     assert said in done.err
 
 
-def test_the_library_and_a_single_story_go_by_the_same_filters(stored, store):
+def test_the_library_goes_by_the_same_filters(stored, store):
     room = Newsroom(store)
     assert [each.title for each in room.stories.select(about="King County, WA", scope=["local"])] == [KENT, RENTON]
     with pytest.raises(InputError, match="was not found"):
         room.stories.select(about="Nowhere at all")
-    fields = filters.subject_fields(store, "King County, WA", "local")
-    assert [filters.admits(fields, article) for article in stored] == [True, True, False]
-    assert not filters.admits(filters.subject_fields(store, None, "state"), stored[0])
 
 
 def test_an_edit_and_an_editors_geotag_change_what_a_story_is_about(stored, store, receive, export):

@@ -121,7 +121,7 @@ def test_an_rss_item_is_read_back_by_a_feed_reader():
         latitude=47.8,
         longitude=-122.5,
     )
-    feed = feedparser.parse(rss.document([full], rss.Channel("Town", "https://log.example/", "News")))
+    feed = feedparser.parse(rss.document([full.line()], rss.Channel("Town", "https://log.example/", "News")))
     (entry,) = feed.entries
     assert not feed.bozo
     assert (entry.link, entry.id, entry.author) == (full.url, full.url, "The Herald")
@@ -138,6 +138,6 @@ def test_an_rss_item_can_have_a_guid_apart_from_its_link():
 
 
 def test_rss_links_only_to_the_web():
-    text = rss.document([story(url="javascript:alert(1)", image="file:///etc/hosts")], rss.Channel())
+    text = rss.document([story(url="javascript:alert(1)", image="file:///etc/hosts").line()], rss.Channel())
     assert "javascript" not in text
     assert "file:" not in text

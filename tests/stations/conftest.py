@@ -13,8 +13,8 @@ import pytest
 from newsfinder import paths
 from newsfinder.stations import download
 from newsfinder.stations.centre import find_centre
+from newsfinder.stations.choice import choose_stations
 from newsfinder.stations.identity import parse_station_kinds
-from newsfinder.stations.select import select_stations
 
 SHIPPED = """url,parent,name,city,state,latitude,longitude,kind
 https://www.sound.example/,NBC,Sound TV,Seattle,WA,47.6062,-122.3321,tv
@@ -138,7 +138,8 @@ def near(store, said):
 
     def select(place, radius=10, kinds="news", file=None):
         centre = find_centre(store, place) if place else None
-        found = select_stations(store, centre, radius, kinds=parse_station_kinds(kinds), file=file, report=said.append)
+        chosen = choose_stations(store, centre, radius, kinds=parse_station_kinds(kinds), file=file, report=said.append)
+        found = [each.station for each in chosen]
         return {station.key: station for station in found}
 
     return select

@@ -12,7 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from newsfinder.errors import CREDITS, InputError, NewsfinderError
@@ -29,11 +29,6 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 def say(message: str) -> None:
     """A line for the person, kept apart from the output."""
     print(message, file=sys.stderr, flush=True)
-
-
-def for_terminal(text: str) -> str:
-    """On one line, and with nothing that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
 
 
 class BaseCommand(ABC):
@@ -60,6 +55,14 @@ class BaseCommand(ABC):
     @abstractmethod
     def execute(self, opts: argparse.Namespace) -> int | None:
         """Do the work; the result is the exit status."""
+
+    @cached_property
+    def actions(self) -> "argparse._SubParsersAction[argparse.ArgumentParser]":
+        return self.parser.add_subparsers(dest="action", metavar="ACTION")
+
+    def add_action(self, name: str, summary: str) -> argparse.ArgumentParser:
+        """A subcommand, such as the `add` of `watch add`. `opts.action` names the one that was typed."""
+        return self.actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
     def short_desc(self) -> str:
         return (self.__doc__ or "").strip().splitlines()[0].rstrip(".")
@@ -113,13 +116,13 @@ class BaseCommand(ABC):
         except KeyboardInterrupt as stop:
             self.exitcode = 128 + stop.number if isinstance(stop, _Signalled) else INTERRUPTED
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
-            _drop_output()
+            drop_output()
         except OSError as error:
             if error.errno not in _NO_ROOM:
                 raise
             say(f"newsfinder: cannot write {error.filename or 'the output'}: {error.strerror}")
             self.exitcode = 1
-            _drop_output()
+            drop_output()
 
     def _not_understood(self, word: str) -> str:
         options = [option for option in self.parser._option_string_actions if option.startswith("--")]
@@ -152,8 +155,8 @@ def _set(settings: "Settings", name: str, value: str) -> None:
         raise InputError(f'-s {name}: {value!r} is not a JSON object, such as {{"name": 300}}') from None
 
 
-def _drop_output() -> None:
-    """Or Python would try once more at exit, and complain."""
+def drop_output() -> None:
+    """After a write to standard output has failed. Python would flush it again at exit, and print a second error."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -183,12 +186,11 @@ def _tidy_on_signals() -> Iterator[None]:
 
 @contextmanager
 def _showing_credits() -> Iterator[None]:
-    shown: set[str] = set()
+    """Prints each line that is logged to CREDITS once, whatever the log level."""
+    say_once = cache(say)
 
     def show_once(record: logging.LogRecord) -> bool:
-        if (credit := record.getMessage()) not in shown:
-            shown.add(credit)
-            say(credit)
+        say_once(record.getMessage())
         return False
 
     logger = logging.getLogger(CREDITS)

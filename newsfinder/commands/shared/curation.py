@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from newsfinder.commands.shared.base import BaseCommand, for_terminal, say
+from newsfinder.commands.shared.base import BaseCommand, say
+from newsfinder.wording import for_terminal, table
 
 if TYPE_CHECKING:
     from newsfinder.geo.places import Place
@@ -28,9 +29,8 @@ class CurationCommand(BaseCommand):
     def action(self, name: str, run: Action, *, lists: bool = False, signed: bool = False) -> argparse.ArgumentParser:
         """The docstring of `run` is the action's help."""
         if not self.parser.get_default("act"):
-            self._actions = self.parser.add_subparsers(metavar="ACTION")
             self.parser.set_defaults(act=run, json=False, publisher=None, lists=lists)
-        parser = self._actions.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
+        parser = self.add_action(name, run.__doc__ or "")
         parser.set_defaults(act=run, lists=lists)
         if lists:
             parser.add_argument("--json", action="store_true", help="write JSON Lines")
@@ -79,10 +79,8 @@ def show(opts: argparse.Namespace, records: Iterable[Mapping[str, object]], *, i
         for row in rows:
             print(json.dumps(row, ensure_ascii=False, default=datetime.isoformat))
     else:
-        table = [[name.upper() for name in rows[0]], *([printable(value) for value in row.values()] for row in rows)]
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        for cells in table:
-            print("  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip())
+        cells = (map(printable, row.values()) for row in rows)
+        print(*table([map(str.upper, rows[0]), *cells]), sep="\n")
 
 
 def headline(article: "Article") -> dict[str, object]:

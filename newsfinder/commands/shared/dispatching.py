@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import signal
 from contextlib import closing
 
 from scrapy.settings import Settings
@@ -11,7 +10,7 @@ from scrapy.utils.log import configure_logging
 from newsfinder import clock
 from newsfinder.cluster.domain_locks import Task
 from newsfinder.cluster.fleet import BATCH_STATIONS, Fleet
-from newsfinder.commands.shared.base import INTERRUPTED, for_terminal, say
+from newsfinder.commands.shared.base import INTERRUPTED, say
 from newsfinder.commands.shared.cluster import open_transport
 from newsfinder.commands.shared.progress import CrawlProgress
 from newsfinder.crawl.plan import OWN_CRAWLERS, Plan, make_plan
@@ -19,6 +18,7 @@ from newsfinder.crawl.report import Report
 from newsfinder.errors import InputError, NewsfinderError
 from newsfinder.options import CrawlOptions
 from newsfinder.store import Store
+from newsfinder.wording import for_terminal
 
 GO_ON = "What was collected is stored; the same command goes on from there"
 
@@ -26,7 +26,6 @@ GO_ON = "What was collected is stored; the same command goes on from there"
 def dispatch(settings: Settings, options: CrawlOptions, opts: argparse.Namespace) -> int:
     if not (options.has_centre or options.names_sites or options.stations or options.everywhere):
         raise InputError('say where: --place "Missoula, MT", --lat and --lon, --everywhere, --stations or --sites')
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(open_transport(opts, say)) as transport, Store() as store:
         plan = make_plan(store, OWN_CRAWLERS if options.sites else "local", options, say)
         settings.setdict(plan.config.scrapy, priority="spider")

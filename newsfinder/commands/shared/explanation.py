@@ -1,6 +1,5 @@
 """What `explain` reports about a page, and its layout for a person."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
@@ -18,6 +17,7 @@ from newsfinder.heuristics.url_rank import rank_parts, rank_url
 from newsfinder.heuristics.verdict import HeuristicRules, judge, measure
 from newsfinder.items import Article, Station
 from newsfinder.newsroom.rules.geotagging import locate
+from newsfinder.wording import for_terminal
 
 # The fields that come from the page; the others come from the crawl and the store.
 _FIELDS = (
@@ -148,7 +148,7 @@ def _shown(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.2f}"
     text = ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
-    text = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)  # a page must not steer the terminal
+    text = for_terminal(text)
     if len(text) > _SHOWN_CHARS:
         return f"{shorten(text, _SHOWN_CHARS, placeholder='')} ... ({len(text.split())} words)"
     return text or "-"

@@ -1,5 +1,6 @@
 """The list that `near` prints: the best of what has come so far at once, and the rest when the slow stations are in."""
 
+import signal
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -7,7 +8,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from newsfinder import clock
-from newsfinder.commands.shared.base import for_terminal
 from newsfinder.commands.shared.progress import CrawlProgress
 from newsfinder.crawl.plan import Plan
 from newsfinder.crawl.report import Report
@@ -21,6 +21,7 @@ from newsfinder.publish.formats import JsonLinesWriter
 from newsfinder.publish.shares import share_counts
 from newsfinder.stations import off_region
 from newsfinder.store import Store, selection, stories
+from newsfinder.wording import counted, first_few, for_terminal
 
 # After so many seconds from the first story, the list is filled up to this share of its length, with news of this
 # reach. A printed line cannot be moved, so what is further away waits for the slow stations. Until a first
@@ -69,7 +70,7 @@ class Headlines(CrawlProgress):
             self._plan_waves()
 
     def _plan_waves(self) -> None:
-        import asyncio
+        import asyncio  # not needed when the store answers alone
 
         if self._unfilled:
             asyncio.get_running_loop().call_later(WAVES[0][0], self._wave, *self._unfilled)
@@ -87,8 +88,6 @@ class Headlines(CrawlProgress):
             self.print_up_to(length, reaches=reaches)
             self._unfilled = None if self.printed else (length, reaches)
         except OSError as error:  # the disk is full, or the reader, such as `head`, has seen enough
-            import signal
-
             self._write_error = error
             signal.raise_signal(signal.SIGTERM)
 
@@ -130,8 +129,7 @@ class Headlines(CrawlProgress):
             return f"No stories. Try more --days, a wider --radius or fewer filters.{trouble}"
         stations = len({article.station_url for article in self.articles.values()})
         more = " --top shows more." if self._has_more else ""
-        count = "1 story" if len(self.articles) == 1 else f"{len(self.articles):,} stories"
-        return f"{count} from {stations} station{'s' * (stations > 1)}.{trouble}{more}"
+        return f"{counted(len(self.articles), 'story', 'stories')} from {counted(stations, 'station')}.{trouble}{more}"
 
 
 def stored_stories(store: Store, plan: Plan, start: datetime, fresh: set[str]) -> Iterator[Article]:
@@ -154,8 +152,7 @@ def _lines(number: int, headline: Headline) -> str:
     if article.distance_miles is not None:
         facts.append(f"{article.distance_miles:.0f} mi")
     if others:
-        unnamed = f" and {len(others) - NAMED_STATIONS} more" if len(others) > NAMED_STATIONS else ""
-        facts.append(f"also on {', '.join(others[:NAMED_STATIONS])}{unnamed}")
+        facts.append(f"also on {first_few(others, NAMED_STATIONS)}")
     lines = (f"{number:>3}. {article.title}", f"     {' · '.join(facts)}", f"     {article.url}")
     return "\n".join(map(for_terminal, lines))
 

@@ -3,8 +3,9 @@
 import sys
 from typing import TYPE_CHECKING, Self
 
-from newsfinder.commands.shared.base import for_terminal, say
+from newsfinder.commands.shared.base import say
 from newsfinder.crawl.report import Report
+from newsfinder.wording import counted, table
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -66,18 +67,13 @@ class CrawlProgress:
     def close(self) -> None:
         """The closing table."""
         reports = sorted(self.reports, key=lambda report: (-report.stories, report.failed, report.station.name.lower()))
-        width = min(max((len(report.station.name) for report in reports), default=0), NAME_WIDTH)
-        lines = [f"{'Station':<{width}}  Stories  Note"] if reports else []
-        for report in reports:
-            lines.append(
-                f"{report.station.name:<{width}.{NAME_WIDTH}}  {report.stories or '-':>7}  {report.note}".rstrip()
-            )
-        say("\n".join([*map(for_terminal, lines), self.summary()]))
+        rows = [(report.station.name[:NAME_WIDTH], str(report.stories or "-"), report.note) for report in reports]
+        lines = table([("Station", "Stories", "Note"), *rows], right={1}) if rows else ()
+        say("\n".join([*lines, self.summary()]))
 
     def summary(self) -> str:
         giving, failed = sum(bool(report.stories) for report in self.reports), sum(r.failed for r in self.reports)
-        stories = "1 story" if self.stories == 1 else f"{self.stories:,} stories"
-        line = f"{stories} from {giving} of {self.stations} station{'s' * (self.stations != 1)}"
+        line = f"{counted(self.stories, 'story', 'stories')} from {giving:,} of {counted(self.stations, 'station')}"
         if failed:
             line += f"; {failed} could not be read"
         if gaps := sum(report.has_gap for report in self.reports):

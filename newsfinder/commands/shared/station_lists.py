@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from newsfinder.crawl.decisions.state import Source
@@ -12,6 +11,9 @@ from newsfinder.items import Station
 from newsfinder.stations.choice import Choice
 from newsfinder.stations.health import Health
 from newsfinder.stations.identity import by_outlet
+from newsfinder.wording import local_time, table
+
+_WIDEST_COLUMN = 36
 
 
 class Outlet(NamedTuple):
@@ -35,7 +37,7 @@ def station_table(outlets: Sequence[Outlet]) -> Iterator[str]:
         station, why = choice.station, "; also at ".join([choice.reason, *filter(None, [", ".join(other_urls)])])
         miles = "    -" if station.distance_miles is None else f"{station.distance_miles:5.1f}"
         rows.append((miles, station.name, station.kind or "", town_of(station), station.url, why))
-    return _table(("MILES", "STATION", "KIND", "TOWN", "ADDRESS", "WHY"), rows)
+    return table([("MILES", "STATION", "KIND", "TOWN", "ADDRESS", "WHY"), *rows], widest=_WIDEST_COLUMN)
 
 
 def outlet_json(outlet: Outlet) -> str:
@@ -43,18 +45,13 @@ def outlet_json(outlet: Outlet) -> str:
 
 
 def health_table(reports: Sequence[Health]) -> Iterator[str]:
-    rows = [
-        (
-            report.state,
-            report.station.name,
-            report.station.key,
-            _sources(report),
-            _time(report.last_story_at),
-            _why(report),
-        )
-        for report in reports
-    ]
-    return _table(("STATE", "STATION", "SITE", "SOURCES", "LAST STORY", "REASON"), rows)
+    rows = []
+    for report in reports:
+        last_story = local_time(report.last_story_at) if report.last_story_at else "-"
+        next_try = f"next try {local_time(report.retry_at)}" if report.retry_at else None
+        why = "; ".join(filter(None, (report.reason, next_try)))
+        rows.append((report.state, report.station.name, report.station.key, _sources(report), last_story, why))
+    return table([("STATE", "STATION", "SITE", "SOURCES", "LAST STORY", "REASON"), *rows], widest=_WIDEST_COLUMN)
 
 
 def station_json(station: Station, **more: Any) -> str:
@@ -67,13 +64,13 @@ def health_json(report: Health) -> str:
         report.station,
         health=report.state,  # `state` is the station's US state
         reason=report.reason,
-        sources=[_source_fields(source) for source in report.sources],
+        sources=[_source_fields(source) for source in report.site.sources],
         last_story=report.last_story_at,
-        visited=report.visited_at,
+        visited=report.site.visited_at,
         retry=report.retry_at,
-        gap=report.gap,
-        known_from=report.known_from,
-        known_to=report.known_to,
+        gap=report.site.gap,
+        known_from=report.site.known_from,
+        known_to=report.site.known_to,
     )
 
 
@@ -82,21 +79,5 @@ def _source_fields(source: Source) -> dict[str, str]:
 
 
 def _sources(report: Health) -> str:
-    counts = Counter(source.kind.replace("_", " ") for source in report.sources)
+    counts = Counter(source.kind.replace("_", " ") for source in report.site.sources)
     return ", ".join(kind if count == 1 else f"{count} {kind}s" for kind, count in counts.items()) or "-"
-
-
-def _why(report: Health) -> str:
-    return "; ".join(filter(None, (report.reason, f"next try {_time(report.retry_at)}" if report.retry_at else None)))
-
-
-def _time(moment: datetime | None) -> str:
-    return f"{moment.astimezone():%Y-%m-%d %H:%M}" if moment else "-"
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """A line for each row, never wrapped or cut, so that grep works. A rare long cell does not widen its column."""
-    widths = [min(max(map(len, column)), 36) for column in zip(header, *rows, strict=True)]
-    for row in (header, *rows):
-        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        yield "".join(char if char.isprintable() else " " for char in line)

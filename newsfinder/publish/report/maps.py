@@ -13,6 +13,7 @@ from newsfinder.publish.report import wording
 from newsfinder.publish.report.build import Report
 from newsfinder.publish.report.completeness import COMPLETE
 from newsfinder.publish.report.tables import Row
+from newsfinder.wording import counted
 
 WIDTH, TALLEST, MARGIN = 720, 640, 24
 SHADES = 5
@@ -110,7 +111,7 @@ def draw(report: Report) -> Map:
 
 def _title(row: Row, report: Report) -> str:
     rate = f", {wording.number(row['per_10000'])} for each 10,000 residents" if row["per_10000"] else ""
-    stories = wording.counted(row["stories"], "story", "stories")
+    stories = counted(row["stories"], "story", "stories")
     return f"{wording.place_name(row, report)}: {stories}{rate}. Stations read in full: {wording.place_reading(row)}."
 
 

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from newsfinder.newsroom.rules.ranking import LONG_TITLE
 from newsfinder.publish.report import maps, tables, wording
 from newsfinder.publish.report.build import Report
+from newsfinder.wording import counted
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -30,7 +31,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"number": wording.number, "percent": wording.percent, "with_code": _with_code}
+    templates.filters.update(number=wording.number, percent=wording.percent, counted=counted, with_code=_with_code)
     templates.filters["day"] = lambda text: wording.day(datetime.fromisoformat(text))
     templates.globals |= {
         "say": wording,

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from newsfinder.publish.report.build import Report
 from newsfinder.publish.report.completeness import COMPLETE, NO_STATION, PARTIAL, UNKNOWN
 from newsfinder.publish.report.tables import Row
+from newsfinder.wording import counted, first_few
 
 DASH = "–"
 
@@ -30,10 +31,6 @@ def percent(share: float | None) -> str:
     if share is None:
         return DASH
     return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
 def day(moment: datetime) -> str:
@@ -83,8 +80,7 @@ def owner_name(row: Row) -> str:
 
 def some(rows: Sequence[Row], most: int = 3) -> str:
     """Such as "KBIA (3), KOMU (2) and 4 more"."""
-    named = ", ".join(f"{row['name']} ({row['stories']:,})" for row in rows[:most])
-    return f"{named} and {len(rows) - most:,} more" if len(rows) > most else named
+    return first_few([f"{row['name']} ({row['stories']:,})" for row in rows], most)
 
 
 def firsts(row: Row) -> str:

@@ -1,17 +1,16 @@
 """How the stations answer our crawls, and mending one that does not."""
 
 from collections import Counter
-from contextlib import suppress
 
 from flask import Blueprint, render_template
 from werkzeug import Response
 
 from newsfinder import clock
-from newsfinder.errors import InputError
 from newsfinder.items import STATION_KINDS, Station
 from newsfinder.newsroom import NotFound, station_repairs
 from newsfinder.newsroom.added_stations import added_stations, station_of
 from newsfinder.stations import editing, select
+from newsfinder.stations.choice import known_stations
 from newsfinder.stations.edited import is_removed
 from newsfinder.stations.health import health, visited_stations
 from newsfinder.store import publishers
@@ -44,12 +43,8 @@ def stations() -> str:
 
 def _station() -> Station:
     """The one that the field `station` names by its key."""
-    key, known = text("station"), []
-    if file := site().stations:
-        with suppress(InputError):  # every station of the file is removed
-            known = select.select_stations(
-                store(), None, 0, kinds=frozenset(STATION_KINDS), file=file, report=lambda _: None
-            )
+    key, file = text("station"), site().stations
+    known = known_stations(store(), None, None, kinds=frozenset(STATION_KINDS), file=file) if file else []
     known += select.healed(store(), list(filter(None, [station_of(store(), key)]))) or visited_stations(store())
     if found := next((each for each in known if each.key == key and not is_removed(store(), each)), None):
         return found

@@ -7,7 +7,7 @@ from newsfinder.newsroom.ownership import policy_of
 from newsfinder.web.editing.forms import done, typed_place, when_crawled
 from newsfinder.web.params import text
 from newsfinder.web.site import room, store
-from newsfinder.web.wording import counted
+from newsfinder.wording import counted
 
 routes = Blueprint("publishers", __name__, url_prefix="/-/edit/publishers")
 

@@ -14,7 +14,7 @@ from newsfinder.web.editing.forms import done, typed_place, typed_publisher, use
 from newsfinder.web.formats import Listing, one_page
 from newsfinder.web.params import YEARS, text
 from newsfinder.web.site import room, site, store
-from newsfinder.web.wording import counted
+from newsfinder.wording import counted
 
 routes = Blueprint("stories", __name__, url_prefix="/-/edit")
 

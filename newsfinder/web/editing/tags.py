@@ -11,7 +11,7 @@ from newsfinder.web.editing.forms import done, typed_place, user
 from newsfinder.web.indexes import by_parent
 from newsfinder.web.params import text
 from newsfinder.web.site import room
-from newsfinder.web.wording import counted
+from newsfinder.wording import counted
 
 routes = Blueprint("tags", __name__)
 

@@ -24,14 +24,6 @@ def _page(number: str) -> watchlist.Watched:
         raise NotFound(str(error)) from None
 
 
-@routes.app_template_filter()
-def interval(every: timedelta) -> str:
-    """As the form takes it."""
-    minutes = round(every / timedelta(minutes=1), 2)
-    unit, size = next((pair for pair in (("d", 1440), ("h", 60)) if not minutes % pair[1]), ("m", 1))
-    return f"{minutes / size:.8g}{unit}"
-
-
 @routes.post("")
 def add() -> Response:
     """Adding a watched page again changes it. A field that is sent empty is cleared."""
