@@ -31,7 +31,7 @@ Event = dict[str, Any]
 WRAP_UP_SECONDS = 15  # from the end of a batch's crawl until its result must be on its way
 MOST_LOG_LINES = 100
 SCRATCH = "NEWSFINDER_BATCH_FOLDER"
-OFFLINE_AFTER = 5  # stations in good standing that fail while no site answers
+OFFLINE_AFTER = 5  # a worker counts as offline if no site answers it, and this many of them were not dead before
 
 
 @dataclass(frozen=True, slots=True)

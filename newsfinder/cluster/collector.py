@@ -1,4 +1,4 @@
-"""The one writer of a fleet's store. A station's state that comes twice changes nothing the second time."""
+"""Stores what the workers send back. If a batch ran twice, its second result changes nothing."""
 
 import asyncio
 
@@ -27,7 +27,7 @@ class Collector:
             receipt = self.intake.receive(article, found.station, feed_url=found.feed_url, since=found.since, now=now)
             new += receipt.outcome == "new"
             await asyncio.sleep(0)
-        # Last, as a link that is remembered is not fetched again.
+        # The links are saved after their stories: a link that is marked as seen is never fetched again.
         with self.store.write():
             save_station(self.store, key, station)
             for old_id, new_id in renamed.items():

@@ -21,7 +21,7 @@ from newsfinder.crawl.report import Report
 from newsfinder.urls import host_key, registered_domain, site_key
 
 PLATFORM = "platform:"  # begins the name of a shared budget, and so of its lock
-MOST_HANDOVERS = 50
+MOST_HANDOVERS = 50  # locks that one station may ask for before it is cut short
 
 
 @lru_cache(65536)
@@ -36,7 +36,7 @@ class Task:
 
     target: Target
     start: datetime  # of its window
-    due: dict[str, bool] = field(default_factory=dict)  # for Visit.due
+    due: dict[str, bool] = field(default_factory=dict)  # which sources to read: see schedule.due_sources
     insists: bool = False  # it is made even if the station's state says to wait
     was_unreachable: bool = False  # at its last visit
     # The queue fills the rest.
@@ -45,14 +45,14 @@ class Task:
     locks: frozenset[str] = frozenset()
     recognised: dict[str, tuple[str, int]] = field(default_factory=dict)  # host: its platform, and its requests so far
     idle_for: float | None = None  # seconds since another holder gave up one of its locks
-    emitted: list[str] = field(default_factory=list)  # ids, before it was handed over
+    emitted: list[str] = field(default_factory=list)  # ids of the stories that an earlier try has output
 
 
 @dataclass(slots=True)
 class Outcome:
     number: int
-    report: Report | None = None  # None: it must go out again
-    wants: str | None = None  # a lock
+    report: Report | None = None  # None: the visit did not finish, and its task is queued again
+    wants: str | None = None  # the further lock that it needs
     recognised: dict[str, tuple[str, int]] = field(default_factory=dict)
     emitted: list[str] = field(default_factory=list)
     claims: dict[str, str] = field(default_factory=dict)
@@ -61,10 +61,12 @@ class Outcome:
 @dataclass(slots=True)
 class Assignment:
     tasks: list[Task] = field(default_factory=list)
-    claims: dict[str, str] = field(default_factory=dict)  # as Crawl.claims, for the domains that are new to the holder
+    claims: dict[str, str] = field(default_factory=dict)  # a site -> the station that crawls it, as in Crawl.claims
 
 
 class TaskQueue:
+    """A holder is a process or a batch. A lane is the tasks that wait for one domain's or platform's rate limit."""
+
     def __init__(self, *, shares_budgets: bool) -> None:
         self.shares_budgets = shares_budgets
         self.tasks: dict[int, Task] = {}  # all that have not ended
@@ -85,7 +87,7 @@ class TaskQueue:
         return len(self._lanes.get(holder, ()))
 
     def expect(self, targets: Iterable[Target]) -> None:
-        """If another station redirects to the site of one of these, that other one counts as the double."""
+        """Reserves each station's own site for it, so that another which redirects there counts as the duplicate."""
         self._claims.clear()
         for target in targets:
             self._claim(site_key(target.station.url), target.station.key)

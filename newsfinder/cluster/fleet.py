@@ -31,7 +31,7 @@ from newsfinder.urls import host_key
 BATCH_STATIONS = 100
 FEWEST_STATIONS = 10  # a crawl is not spread thinner, as each batch starts a process
 BATCH_SECONDS = 600
-# A station's largest batch after 0, 1, 2 and 3 lost ones, so that a station which kills its batch ends up alone.
+# The largest batch that a station goes into after 0, 1, 2 and 3 lost ones. One that crashes its worker ends up alone.
 AFTER_LOSSES = (math.inf, math.inf, 10, 1)
 
 
@@ -117,7 +117,7 @@ class Fleet:
             self._fail(assignment.tasks, str(error))
 
     def _event(self, assignment: Assignment) -> Event:
-        """Leaves in the assignment only the tasks that go out."""
+        """The batch to send. Tasks that do not fit into it are taken out of `assignment` and queued again."""
         tasks = assignment.tasks
         keep = min(len(tasks), *(AFTER_LOSSES[self._losses[task.number]] for task in tasks))
         while True:
@@ -171,7 +171,7 @@ class Fleet:
         if report := self.queue.settle(outcome):
             self._losses.pop(outcome.number, None)
             report = replace(report, stories=self._new.pop(outcome.number, 0))
-            if report.stories and report.note == "nothing new":  # says the last of its batches
+            if report.stories and report.note == "nothing new":  # its last batch found nothing, but an earlier one did
                 report = replace(report, note="")
             if not (future := self._reports.pop(outcome.number)).cancelled():
                 future.set_result(report)

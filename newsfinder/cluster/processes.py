@@ -94,7 +94,7 @@ class ParentSpider(StationSpider):
         threading.Thread(target=listen, daemon=True).start()
 
     def _assign(self) -> None:
-        """A lane at a time, the least busy child first."""
+        """Deals the waiting stations out, one domain or platform at a time, to the least busy child first."""
         assigned = True
         while assigned and self.queue.waiting:
             assigned = False

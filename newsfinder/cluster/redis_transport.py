@@ -25,13 +25,13 @@ from newsfinder.cluster.fleet import BatchLost
 from newsfinder.errors import InputError, NewsfinderError
 
 QUEUE = "newsfinder"
-DISPATCHER = "newsfinder:dispatcher"  # its token, with which the ids of its jobs begin
-BEAT = "newsfinder:beat:"  # and a job's id
+DISPATCHER = "newsfinder:dispatcher"  # holds the dispatcher's token, with which the ids of its jobs begin
+BEAT = "newsfinder:beat:"  # with a job's id appended: exists while a worker runs that job
 # All in seconds.
 TIMEOUT = 2
 BEAT_LASTS = 2
 WORKER_GIVES_UP = 4
-LOST_AFTER = 7  # once the beat has run out
+LOST_AFTER = 7  # a batch counts as lost this long after its worker's last sign of life has expired
 DISPATCHER_LASTS = 10
 REDIS_PATIENCE = 30
 NO_WORKER_AFTER = 5
@@ -76,7 +76,7 @@ class RedisTransport:
         threading.Thread(target=self._stay_dispatcher, daemon=True).start()
 
     def _become_dispatcher(self) -> None:
-        """The key of one that was killed runs out. That of a living one is renewed."""
+        """Waits for the key of a killed dispatcher to expire. If the key is renewed instead, that one is alive."""
         left = math.inf
         while not self._renew():
             if left < (left := self.redis.pttl(DISPATCHER)) or left == -1:

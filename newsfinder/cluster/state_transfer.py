@@ -11,7 +11,7 @@ from newsfinder.items import Article, Station
 from newsfinder.store import Store, politeness, sites, station_state
 from newsfinder.urls import host_key
 
-OLDER_LINKS = 500  # of a station, from before the window; its sources seldom still list more
+OLDER_LINKS = 500  # the most seen links from before the crawl's window that a batch carries for each station
 
 
 @dataclass(slots=True)

@@ -101,7 +101,7 @@ def _duration(option: str, text: str | None) -> timedelta | None:
 
 
 def _bounds(opts: argparse.Namespace) -> "Bounds":
-    """A default gives way to the bound that is named."""
+    """A default moves to make room for the other bound: `--floor 3h` alone raises the ceiling from 2h to 3h."""
     from newsfinder.crawl.decisions.schedule import CEILING, FLOOR, Bounds
 
     floor, ceiling = _duration("--floor", opts.floor), _duration("--ceiling", opts.ceiling)

@@ -56,6 +56,7 @@ class Command(BaseCommand):
         output.add_argument("--limit", type=int, metavar="N", help="at most N lines")
 
     def execute(self, opts: argparse.Namespace) -> None:
+        from newsfinder.newsroom import upgrade
         from newsfinder.publish import filters
         from newsfinder.publish.export import Dates, Export
         from newsfinder.store import Store
@@ -82,7 +83,9 @@ class Command(BaseCommand):
             export = Export(resolve_with_report(store, opts, dates), dates, base, opts.limit)
             if opts.place or opts.about or opts.report:
                 say(f"Stories {filters.describe(export.filters)}.")
-            _upgrade(store, export, in_full=bool(opts.about or opts.scope or opts.group))
+            # These three options would silently miss the stories that have no places or event yet.
+            seconds = None if opts.about or opts.scope or opts.group else upgrade.BRIEF_SECONDS
+            upgrade.catch_up(store, say, since=export.query.since, seconds=seconds)
             writer = _writer(format, fields, export, excel=opts.excel)
             if opts.since_last is not None:
                 count = _write_once(store, export, opts.since_last, path, writer)
@@ -99,13 +102,6 @@ class Command(BaseCommand):
             elif path:
                 lines = counted(count, "event") if opts.group else counted(count, "story", "stories")
                 say(f"Wrote {lines} to {path}")
-
-
-def _upgrade(store: "Store", export: "Export", *, in_full: bool) -> None:
-    """A filter on places or events would silently miss the stories that have none yet."""
-    from newsfinder.newsroom import upgrade
-
-    upgrade.catch_up(store, say, since=export.query.since, seconds=None if in_full else upgrade.BRIEF_SECONDS)
 
 
 def _format(opts: argparse.Namespace, path: Path | None) -> str:

@@ -78,9 +78,8 @@ class Command(CurationCommand):
         add.add_argument("url", metavar="URL")
         add.add_argument("--name", help="default: the directory's name for it")
         add.add_argument("--place", help=f"where it is: {curation.PLACE}")
-        self.action("remove-publisher", _remove_publisher).add_argument(
-            "publisher", metavar="PUBLISHER", help=PUBLISHER
-        )
+        remove = self.action("remove-publisher", _remove_publisher)
+        remove.add_argument("publisher", metavar="PUBLISHER", help=PUBLISHER)
         gather = self.action("gather", _gather, lists=True)
         gather.add_argument("publisher", metavar="PUBLISHER", help=PUBLISHER)
         gather.add_argument("--story", action="append", default=[], help=f"move this one: {STORY}")

@@ -19,7 +19,7 @@ from newsfinder.store.query import Query
 logger = logging.getLogger(__name__)
 
 MOST_LONG_PASSES = 3  # a pass over a whole site is not repeated for ever for the sake of a few broken pages
-WALK_FLOOR = timedelta(hours=1)  # following a site's links takes dozens of requests, where a feed takes one
+RECURSIVE_FLOOR = timedelta(hours=1)  # following a site's links takes dozens of requests, where a feed takes one
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Poll:
     job: Job
     at: datetime
     start: datetime  # of its window
-    due: dict[str, bool]  # for Visit.due
+    due: dict[str, bool]  # which sources to read: see schedule.due_sources
 
 
 def jobs_of(plan: Plan) -> dict[str, Job]:
@@ -128,7 +128,7 @@ class JobSchedule:
         state = sites.load(self.store, job.station)
         due = schedule.due_sources(state, self._pace(state, now), self.bounds, now)
         if job.every or job.once or appointment.failures:
-            due = {url: True for url, is_due in due.items() if is_due}  # no source rests
+            due = {url: True for url, is_due in due.items() if is_due}  # none is put off for being read lately
         return Poll(job, now, start, due)
 
     def end(self, poll: Poll, report: Report, now: datetime) -> None:
@@ -158,7 +158,7 @@ class JobSchedule:
     def _next(self, job: Job, poll: Poll, failures: int, now: datetime, *, failed: bool) -> datetime | None:
         bounds, state = self.bounds, sites.load(self.store, job.station)
         if job.target.crawlers[0].startswith("recursive"):
-            bounds = replace(bounds, floor=bounds.clamp(WALK_FLOOR))
+            bounds = replace(bounds, floor=bounds.clamp(RECURSIVE_FLOOR))
         if job.every:
             every = schedule.backoff(failures, job.every, bounds.ceiling) if failed else job.every
             return max(poll.at + every, now)  # from start to start; missed runs are not made up for

@@ -1,7 +1,8 @@
 """XML as news sites serve it: often compressed, ill-formed or cut short. lxml reads it.
 
-lxml's own recovery lets one fault, such as a bare "&" or an unclosed <br>, spoil every entry after it. So an ill-formed
-document is repaired first. No DTD reaches the parser, so an entity can neither load a file nor multiply.
+An ill-formed document is repaired here first, as no library reads it both right and fast. With lxml's own recovery, an
+unclosed <br> silently swallows every later entry, and a bare "&" turns the link ?p=1&a=2 into ?p=1=2. feedparser reads
+both, but takes about eight times the CPU. No DTD reaches the parser, so an entity can neither load a file nor multiply.
 """
 
 import gzip

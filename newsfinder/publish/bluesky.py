@@ -10,9 +10,8 @@ _BAD_TOKEN = ("ExpiredToken", "InvalidToken", "AuthenticationRequired", "AuthMis
 
 
 class Bluesky(NotifyBlueSky):
-    link: str | None = (
-        None  # where the last line of the next post leads; without it, each line that is an address is a link
-    )
+    # Where the last line of the next post leads. Without it, each line that is an address becomes a link.
+    link: str | None = None
 
     def login(self) -> bool:
         done: bool = super().login()  # type: ignore[no-untyped-call]

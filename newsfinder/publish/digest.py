@@ -27,6 +27,7 @@ UNDER_A_HEADING = 5
 
 _WHERE = ("place", "lat", "lon", "radius", "by_place")
 _MOST_STORIES = 20_000  # of each query, the newest: a state's year would not fit in memory
+_NEWS = Query(status="accepted", kinds=("article",), with_text=False, limit=_MOST_STORIES)
 _INSTANT = timedelta(seconds=1)
 
 
@@ -115,13 +116,13 @@ def make(
     each: int | None = UNDER_A_HEADING,
 ) -> Digest:
     """`each` is the most events under a heading."""
-    found = _stories(store, readers, replace(_base(), since=start, until=end))
+    found = _stories(store, readers, replace(_NEWS, since=start, until=end))
     return _of(store, readers, found, start, end, top, each)
 
 
 def since_last(store: Store, readers: Audience, oldest: datetime, now: datetime, accepted: range) -> Digest:
     """The day's digest of the stories whose `accepted_seq` is in the range, unless published before `oldest`."""
-    query = replace(_base(), since=oldest, include_undated=True, accepted_since=oldest)
+    query = replace(_NEWS, since=oldest, include_undated=True, accepted_since=oldest)
     found = _stories(store, readers, query, accepted)
     return _of(store, readers, found, now - DAY, now, TOP, UNDER_A_HEADING)
 
@@ -140,12 +141,8 @@ def _of(
 
 def newest_date(store: Store, readers: Audience, before: datetime) -> datetime | None:
     """Of the stories that an earlier digest could hold."""
-    query = replace(_base(), until=before, limit=20)
+    query = replace(_NEWS, until=before, limit=20)
     return max((each.published for each in _stories(store, readers, query) if each.published), default=None)
-
-
-def _base() -> Query:
-    return Query(status="accepted", kinds=("article",), with_text=False, limit=_MOST_STORIES)
 
 
 def _stories(store: Store, readers: Audience, base: Query, accepted: range | None = None) -> list[Article]:

@@ -36,7 +36,7 @@ class Dates:
             raise InputError("give --days or --since, not both")
         if days is not None and (number := ARGUMENTS["days"].read(days)) < _ALL_DAYS:
             start = now - timedelta(days=number)
-            words.append(f"in the last {number:g} days")
+            words.append("in the last day" if number == 1 else f"in the last {number:g} days")
         if since is not None:
             start = parse_period(since, now).start
             words.append(f"since {since}")

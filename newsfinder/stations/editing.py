@@ -53,7 +53,7 @@ def add_station(
 
 
 def retry(store: Store, key: str) -> None:
-    """The user knows better than past failures: the next crawl tries the station, and a running daemon at once.
+    """Forgets the station's failures, so that the next crawl tries it, and a running daemon does so at once.
 
     A site's own Retry-After still holds.
     """

@@ -62,7 +62,7 @@ def points_around(store: Store, centre: Place | None, radius: float) -> list[Sta
 
 
 def present(store: Store, found: list[Station], *, file: Path | None = None) -> list[Station]:
-    """As `healed`. In the directory, a removed site does not come back by way of another entry's redirect."""
+    """As `healed`, less the directory's entries that now redirect to a site which the user has removed."""
     found = healed(store, found)
     if not file and (removed := stations.removed(store)):
         moves = stations.moves(store)
@@ -103,7 +103,7 @@ class KeyFinder:
 
 
 def healed(store: Store, found: list[Station]) -> list[Station]:
-    """Each at the address that crawls found it at, and without those that turned out to be another of them."""
+    """Gives a station that has moved its new address, and leaves out one that is the same site as another."""
     moves, twins = stations.moves(store), stations.twins(store)
     kept = {station.key for station in found}
     for station in reversed(found):  # of two that name each other, the nearer stays

@@ -9,23 +9,11 @@ from threading import Lock, Thread
 from newsfinder import clock, limits
 from newsfinder.cluster.background import BackgroundCrawl
 from newsfinder.errors import NewsfinderError
-from newsfinder.store import Store, sites
 from newsfinder.web.region import Region
 
 logger = logging.getLogger(__name__)
 
-FRESH_FOR = timedelta(hours=1)
 _REPORTED_FOR = timedelta(minutes=5)  # and meanwhile the same region is not crawled again, whatever came of it
-
-
-def is_fresh(store: Store, region: Region, file: Path | None, now: datetime) -> bool:
-    """Has every station been visited lately, or asked to be left alone? With none known, a crawl may download some."""
-    stations = region.stations(store, file)
-    states = (sites.load(store, station.key) for station in stations)
-    return bool(stations) and all(
-        (state.visited_at and now - state.visited_at < FRESH_FOR) or (state.retry_at and state.retry_at > now)
-        for state in states
-    )
 
 
 def is_too_wide(region: Region) -> bool:

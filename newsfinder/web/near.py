@@ -1,17 +1,21 @@
 """The place and radius form, and the crawl that it may start."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from flask import Blueprint, redirect
 from flask.typing import ResponseReturnValue
 
 from newsfinder import clock
 from newsfinder.errors import InputError
+from newsfinder.store import sites
 from newsfinder.web import crawls, params, security
 from newsfinder.web.region import Region
 from newsfinder.web.site import site, store
 
 routes = Blueprint("near", __name__)
+
+_FRESH_FOR = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +25,13 @@ class CrawlNotice:
 
 
 def _is_fresh(region: Region) -> bool:
-    return crawls.is_fresh(store(), region, site().stations, clock.now())
+    """Has every station been visited lately, or asked to be left alone? With none known, a crawl may download some."""
+    now, stations = clock.now(), region.stations(store(), site().stations)
+    states = (sites.load(store(), station.key) for station in stations)
+    return bool(stations) and all(
+        (state.visited_at and now - state.visited_at < _FRESH_FOR) or (state.retry_at and state.retry_at > now)
+        for state in states
+    )
 
 
 @routes.post("/-/near")

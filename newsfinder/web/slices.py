@@ -96,7 +96,7 @@ def everything(*, anywhere: bool = False, chosen: Region | None = None) -> Slice
 
 
 def unbounded(chosen: Region | None = None) -> Slice:
-    """Neither does the reader's region, unless it is to go by where the stories happened."""
+    """No region leaves a story out, unless it is `chosen` or the request asks where the stories happened."""
     whole = everything(anywhere=True, chosen=chosen)
     return whole if whole.query.by_place or chosen else replace(whole, query=replace(whole.query, radius=None))
 

@@ -9,8 +9,10 @@ from pathlib import Path
 import feedparser
 import pytest
 
+from newsfinder import clock
 from newsfinder.items import OUTPUT_FIELDS
 from newsfinder.publish import formats
+from newsfinder.publish.export import Dates
 from newsfinder.store import deliveries
 
 EXPORT = [sys.executable, "-m", "newsfinder", "export"]
@@ -184,3 +186,8 @@ def test_two_exports_at_once_share_no_story(store, news):
         ]
         assert all(b"Waiting" in process.stderr.readline() for process in both)
     assert sorted(len(process.communicate()[0].splitlines()) for process in both) == [0, 5]
+
+
+@pytest.mark.parametrize(("days", "words"), [("1", "in the last day"), ("1.5", "in the last 1.5 days")])
+def test_the_days_are_worded_by_their_number(days, words):
+    assert Dates.typed(days, None, None, clock.now()).words == f"published {words}"

@@ -39,7 +39,11 @@ def run_spider(command: BaseCommand, spider: str, arguments: dict[str, str]) -> 
     if not issubclass(kind := loader.load(spider), StationSpider):
         return _status(run_alone(command.settings, spider, **arguments))
     _check_outputs(command.settings)
-    plan = plan_for(spider, arguments) if kind.is_built_in() else None
+    plan = None
+    if kind.is_built_in():
+        options = CrawlOptions.parse(arguments)
+        with Store() as store:
+            plan = make_plan(store, spider, options, say)
     with CrawlProgress() as progress:
         if plan:
             status = run_plan(command.settings, spider, plan, progress)
@@ -49,12 +53,6 @@ def run_spider(command: BaseCommand, spider: str, arguments: dict[str, str]) -> 
     if status == INTERRUPTED:
         say("Stopped early. What was found is stored; the same command gives the whole result.")
     return status
-
-
-def plan_for(spider: str, arguments: dict[str, str]) -> Plan:
-    options = CrawlOptions.parse(arguments)
-    with Store() as store:
-        return make_plan(store, spider, options, say)
 
 
 def run_plan(settings: Settings, spider: str, plan: Plan, progress: CrawlProgress) -> int:

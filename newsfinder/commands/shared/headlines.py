@@ -23,9 +23,9 @@ from newsfinder.stations import off_region
 from newsfinder.store import Store, selection, stories
 from newsfinder.wording import counted, first_few, for_terminal
 
-# After so many seconds from the first story, the list is filled up to this share of its length, with news of this
-# reach. A printed line cannot be moved, so what is further away waits for the slow stations. Until a first
-# line is printed, the last wave is tried again as stories come.
+# Each wave is the seconds after the first story, the share of the list that is filled by then, and how local a story
+# must be for that. A printed line cannot be moved, so news from further away waits for the slow stations. While
+# nothing is printed yet, the latest wave is tried again as stories come.
 WAVES = ((0.2, 0.1, ("town",)), (4.0, 0.4, ("town",)), (10.0, 0.75, ("town", "nearby")))
 NAMED_STATIONS = 3
 
