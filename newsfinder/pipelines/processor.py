@@ -1,5 +1,6 @@
 """Runs the pipelines, and tells the visit that waits for an item when they are done with it."""
 
+import asyncio
 from typing import Any
 
 from scrapy.exceptions import DropItem
@@ -19,9 +20,13 @@ class ItemProcessor(ItemPipelineManager):
             if not fetcher.item_done(item, error):
                 self.crawler.spider.fail(error)  # type: ignore[union-attr]
             raise DropItem(str(error)) from error
-        except Exception as error:
-            if not (worked := isinstance(error, DropItem)):
-                self.crawler.stats.inc_value("component_errors/pipelines")  # type: ignore[union-attr]
+        except DropItem as dropped:
+            # Scrapy keeps it in a reference cycle, whose frames would hold the parsed page until a full collection.
+            asyncio.get_running_loop().call_soon(dropped.with_traceback, None)
+            raise
+        except Exception:
+            worked = False
+            self.crawler.stats.inc_value("component_errors/pipelines")  # type: ignore[union-attr]
             raise
         finally:
             fetcher.item_done(item, worked)

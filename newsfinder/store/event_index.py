@@ -26,7 +26,7 @@ class Member(NamedTuple):
     edited: bool
 
 
-@lru_cache(maxsize=2_000)
+@lru_cache(maxsize=1_000)
 def _parsed(text: str) -> Profile:
     return Profile(*json.loads(text))
 

@@ -12,9 +12,11 @@ def pages():
     return sum(type(each) is Page for each in gc.get_objects())
 
 
-@pytest.mark.parametrize("spider", ["local", "recursive"])
+@pytest.mark.parametrize(
+    ("spider", "arguments", "lines"), [("local", {}, 20), ("recursive", {}, 20), ("local", {"q": "zebra"}, 0)]
+)
 @ensureDeferred
-async def test_pages_are_freed_without_a_garbage_collection(website, crawl, spider):
+async def test_pages_are_freed_without_a_garbage_collection(website, crawl, spider, arguments, lines):
     site = website().with_feed(items=30)
     site.fill(fresh=20)
     site.on_homepage = 30
@@ -22,7 +24,7 @@ async def test_pages_are_freed_without_a_garbage_collection(website, crawl, spid
     gc.disable()
     try:
         before = pages()
-        assert len((await crawl(site, spider=spider)).urls) == 20
+        assert len((await crawl(site, spider=spider, **arguments)).urls) == lines
         assert pages() - before <= 3
     finally:
         gc.enable()
