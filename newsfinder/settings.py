@@ -16,6 +16,15 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 2
 CONCURRENT_REQUESTS = 200
 RETRY_TIMES = 2
 RETRY_HTTP_CODES = [408, 429, *range(500, 600)]
+# Scrapy's own list also names an error of Twisted's HTTP client, which would be imported for that alone.
+RETRY_EXCEPTIONS = [
+    "scrapy.exceptions.CannotResolveHostError",
+    "scrapy.exceptions.DownloadConnectionRefusedError",
+    "scrapy.exceptions.DownloadFailedError",
+    "scrapy.exceptions.DownloadTimeoutError",
+    "scrapy.exceptions.ResponseDataLossError",
+    "builtins.OSError",
+]
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"  # the closing table says it
 REDIRECT_MAX_TIMES = limits.REDIRECTS
 METAREFRESH_MAXDELAY = 16

@@ -31,7 +31,7 @@ _TAG = re.compile(
 
 def parse_html(html: bytes | str) -> LexborHTMLParser:
     """Bytes are decoded as the document declares. Raises ValueError past PAGE_BYTES or HTML_NESTING."""
-    data = html.encode(errors="replace") if isinstance(html, str) else html
+    data = _encoded(html)
     if len(data) > limits.PAGE_BYTES:
         raise ValueError(f"the page is larger than the limit of {limits.PAGE_BYTES // 2**20} MB")
     tags = data.count(b"<")
@@ -44,6 +44,10 @@ def parse_html(html: bytes | str) -> LexborHTMLParser:
     return tree
 
 
+def _encoded(html: bytes | str) -> bytes:
+    return html.encode(errors="replace") if isinstance(html, str) else html
+
+
 def ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
     """The element, and then those around it within <body>."""
     while node and node.tag not in ("body", "html"):
@@ -53,8 +57,7 @@ def ancestors(node: LexborNode | None) -> Iterator[LexborNode]:
 
 def breaks_off(html: bytes | str) -> bool:
     """Does the markup stop with elements left open, or in the middle of a sentence? HTML needs no closing </html>."""
-    data = html.encode(errors="replace") if isinstance(html, str) else html
-    if _CLOSED.search(data, max(len(data) - 2000, 0)) or b"</html>" in data or b"\0" in data[:4]:
+    if _CLOSED.search(_encoded(html[-2000:])) or b"</html>" in (data := _encoded(html)) or b"\0" in data[:4]:
         return False
     unclosed = any(data.count(b"<" + tag) > data.count(b"</" + tag) for tag in (b"div", b"article", b"main"))
     return unclosed or not data.rstrip().endswith((b">", b".")) or data.count(b"<p>") == data.count(b"</p>") + 1 > 1

@@ -60,9 +60,9 @@ _SAME_AS = {word: first for first, others in _ALIKE.items() for word in others.s
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+|[.!?:\n]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ings?|ers?|ed|es|(?<!s)s|e|ies|ied|y)$")
 _DATE = re.compile(
-    rf"(?i)\b({'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+    rf"(?i)\b(?=[\dadefgjmnopsw])(?:({'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
     r"\.? ?(\d\d?)(?:st|nd|rd|th)?\b(?:, 20\d\d)?"
-    r"|\b(\d\d?)[/.-](\d\d?)[/.-](?:20)?\d\d\b|\b(week|day|part|game|episode) (\d+)"
+    r"|(\d\d?)[/.-](\d\d?)[/.-](?:20)?\d\d\b|(week|day|part|game|episode) (\d+))"
 )
 _ROAD = re.compile(r"(?i)\b(?:highway|hwy\.?|route|rte?\.?|interstate|i|sr|u\.s\.)[ -](\d{1,3})\b(?![,.]\d)")
 _DIGIT = re.compile(r"\d")
