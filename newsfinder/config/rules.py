@@ -53,7 +53,7 @@ class SiteRules:
         ignored = self.ignore_regex.match(url)
         if ignored and ignored[0]:
             return False
-        return not any(map(self.ignore_file_extensions.search, (url, url.partition("?")[0])))
+        return not any(map(self.ignore_file_extensions.search, {url, url.partition("?")[0]}))
 
     def chain(self) -> tuple[str, ...]:
         """The crawlers to try, in order. It ends at a dead end, or before a loop; the site fails if none suits it."""

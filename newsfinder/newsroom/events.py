@@ -10,7 +10,7 @@ from newsfinder.errors import InputError
 from newsfinder.items import Article
 from newsfinder.newsroom import lookup
 from newsfinder.newsroom.rules import event_matching
-from newsfinder.newsroom.rules.event_pairs import compare, cosine
+from newsfinder.newsroom.rules.event_pairs import cosine, is_plausible
 from newsfinder.newsroom.rules.event_profiles import Profile, profile
 from newsfinder.newsroom.rules.ranking import Headline
 from newsfinder.newsroom.rules.records import Publisher
@@ -56,7 +56,7 @@ def assign(store: Store, seq: int, article: Article, publisher: Publisher | None
     found = ((cosine(own, other), id, other) for id, other in event_index.sharing(store, seq, own, state))
     related = sorted((each for each in found if each[0] >= event_matching.RELATED), key=itemgetter(0), reverse=True)
     own_event = events.of_group(store, group)
-    if former or own_event != group or any(compare(other, own).plausible for _, _, other in related):
+    if former or own_event != group or any(is_plausible(other, own, alike) for alike, _, other in related):
         ids = dict.fromkeys([own_event, *(id for alike, id, _ in related if alike >= NEAR_BEST * related[0][0])])
         _regroup(store, group, _load(store, list(ids), group))
 

@@ -55,6 +55,11 @@ def compare(a: Profile, b: Profile) -> Pair:
     return _compare(a, b) if id(a) < id(b) else _compare(b, a)
 
 
+def is_plausible(a: Profile, b: Profile, alike: float) -> bool:
+    """`alike` is their cosine, which rules out most pairs of whole stories before they are compared."""
+    return (alike >= PLAUSIBLE or not (a.has_text and b.has_text)) and compare(a, b).plausible
+
+
 @lru_cache(maxsize=5_000)
 def _compare(a: Profile, b: Profile) -> Pair:
     days, one_station = abs(a.time - b.time) / DAY, a.station == b.station and a.station is not None
