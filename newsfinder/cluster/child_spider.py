@@ -14,6 +14,7 @@ from newsfinder.cluster.child import ChildProcess, ParentPipe
 from newsfinder.crawl.fetcher import Fetcher
 from newsfinder.crawl.plan import Plan
 from newsfinder.errors import NewsfinderError
+from newsfinder.middlewares.internals import tune_process
 from newsfinder.settings import ITEM_PIPELINES
 from newsfinder.spiders.sites import SitesSpider
 from newsfinder.store import Store
@@ -80,6 +81,7 @@ class ChildSpider(SitesSpider):
         parent = ParentPipe()
         if not (message := parent.receive()):
             return
+        tune_process()
         process = AsyncCrawlerProcess(parent.configure(message[1].settings))
         process.crawl(cls, plan=message[1].plan, parent=parent)
         process.start(install_signal_handlers=False)

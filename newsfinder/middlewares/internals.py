@@ -1,7 +1,12 @@
-"""Every use of a part of Scrapy or aiohttp that is not public. pyproject.toml bounds Scrapy's version for it."""
+"""Every use of a part of Scrapy, aiohttp or asyncio that is not public.
+
+pyproject.toml bounds Scrapy's version for this file's sake.
+"""
 
 import asyncio
+import gc
 import ssl
+from asyncio.sslproto import SSLProtocol
 from time import monotonic
 
 import aiohttp
@@ -25,6 +30,8 @@ from newsfinder.middlewares.guard import GuardedResolver
 from newsfinder.store.database import shorten_waits
 
 KEEP_ALIVE = 15  # seconds; a large crawl would otherwise run out of file descriptors
+TLS_BUFFER = 32 * 1024  # two of the largest records
+GC_EVERY = 4_000  # new objects; at Python's 700, most are those of the page that is being read
 ADDRESSES_KEPT = 600  # seconds
 OP_LEGACY_SERVER_CONNECT = 0x4  # old servers, which browsers accept; `ssl` names it from Python 3.12
 
@@ -158,6 +165,13 @@ class EngineState:
     async def process_late(self, item: object) -> None:
         """For an item that must be written although `start` is no longer read."""
         await self.engine.scraper.start_itemproc_async(item, response=None)
+
+
+def tune_process() -> None:
+    """For a process that does nothing but crawl, once its modules are loaded."""
+    SSLProtocol.max_size = TLS_BUFFER  # asyncio gives each connection 256 kB, and a large crawl keeps hundreds open
+    gc.freeze()  # the modules, which every full collection would otherwise walk
+    gc.set_threshold(GC_EVERY)
 
 
 class StoppableProcess(AsyncCrawlerProcess):

@@ -1,7 +1,6 @@
 """Running a crawl from a command."""
 
 import contextlib
-import gc
 import logging
 import os
 from pathlib import Path
@@ -20,14 +19,13 @@ from newsfinder.crawl.feed_export import ReaderLeft
 from newsfinder.crawl.plan import Plan, make_plan
 from newsfinder.crawl.report import station_done, stations_planned
 from newsfinder.errors import InputError, did_you_mean
-from newsfinder.middlewares.internals import StoppableProcess
+from newsfinder.middlewares.internals import StoppableProcess, tune_process
 from newsfinder.options import ARGUMENTS, CrawlOptions
 from newsfinder.spiders.base import FetchingSpider
 from newsfinder.spiders.single import SinglePage
 from newsfinder.spiders.station import StationSpider
 from newsfinder.store import Store
 
-GC_EVERY = 4_000  # new objects; at Python's 700, most are those of the page that is being read
 _FAULTS = ("feedexport/failed", "spider_exceptions", "component_errors")
 
 
@@ -112,8 +110,7 @@ def fetch_one(command: BaseCommand, url: str, *, render: bool = False) -> tuple[
 
 def crawler_process(settings: Settings) -> AsyncCrawlerProcess:
     allow_many_connections()
-    gc.freeze()  # the modules, which every full collection would otherwise walk
-    gc.set_threshold(GC_EVERY)
+    tune_process()
     settings.set("RUN_BY_COMMAND", True)
     return StoppableProcess(settings)
 
