@@ -1,6 +1,6 @@
-"""Fits newsfinder/extract/weights.json to the saved pages and links, and scores the fit on sites left out of it.
+"""Fits words.json and weights.json in newsfinder/extract to the saved pages and links, and scores the sites left out.
 
-    python -m scripts.fit_weights [--write] [--ablate] [core] [join] [page] [link]
+    python -m scripts.fit_weights [--write] [--ablate] [--all-words] [core] [join] [page] [link]
 
 Each weight is drawn towards its value in starting_weights.json, or towards 0. That keeps the weight of a sign that
 the saved pages seldom show, such as a password prompt.
@@ -15,9 +15,10 @@ from statistics import mean
 
 import numpy as np
 
-from benchmarks.saved_pages import body_f1, changed_pages, saved_links, site_of
+from benchmarks.saved_pages import body_f1, changed_pages, saved_links, saved_pages, site_of
 from newsfinder import extract, rank_url
-from newsfinder.extract.weights import TABLE, WEIGHTS
+from newsfinder.extract.weights import TABLE, WEIGHTS, WORD_TABLE, WORDS
+from scripts import fit_words
 from scripts.weight_examples import EXAMPLES, Example
 
 FOLDS = 5
@@ -81,13 +82,14 @@ class Problem:
         return float(sum(losses))
 
 
-def scores(problems: list[Problem]) -> Iterator[str]:
-    """Each page and link is read with weights that were fitted without its site."""
+def scores(problems: list[Problem], extra_words: dict[str, frozenset[str]]) -> Iterator[str]:
+    """Each page and link is read with words and weights that were fitted without its site."""
     pages = {change: [] for change in changed_pages()} if any(one.question != "link" for one in problems) else {}
+    sites = {page.site for page in saved_pages()} | {site_of(link.url) for link in saved_links()}
     links = []
     for fold in range(FOLDS):
         WEIGHTS.update({problem.question: problem.table(fold) for problem in problems})
-        rank_url.cache_clear()
+        fit_words.use(fit_words.choose(frozenset(site for site in sites if fold_of(site) == fold)) | extra_words)
         for change, results in pages.items():
             results += [(extract(p.html, p.url), p) for p in changed_pages()[change] if fold_of(p.site) == fold]
         links += [(rank_url(x.url, x.text) >= 0.5, x) for x in saved_links() if fold_of(site_of(x.url)) == fold]
@@ -95,7 +97,7 @@ def scores(problems: list[Problem]) -> Iterator[str]:
         body = body_f1((found.text, page.text) for found, page in results if page.text)
         kept = mean(found.is_article for found, page in results if page.kind == "article")
         refused = [not found.is_article for found, page in results if page.kind != "article"]
-        line = f"{change}: {len(results)} pages, body F1 {body:.3f}, articles kept {kept:.3f}"
+        line = f"{change}: {len(results)} pages, body F1 {body:.4f}, articles kept {kept:.3f}"
         yield line + (f", other pages refused {mean(refused):.3f}" if refused else "")
     for source in sorted({link.source for _, link in links}):
         pairs = [(said, link.is_article) for said, link in links if link.source == source]
@@ -105,9 +107,13 @@ def scores(problems: list[Problem]) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("questions", nargs="*", default=list(EXAMPLES))
-    parser.add_argument("--write", action="store_true", help="save the weights that are fitted to all sites")
+    parser.add_argument("--write", action="store_true", help="save the words and weights that are fitted to all sites")
     parser.add_argument("--ablate", action="store_true", help="show how much the loss grows without each sign")
+    parser.add_argument("--all-words", action="store_true", help="keep every candidate word, for comparison")
     arguments = parser.parse_args()
+    extra_words = fit_words.CANDIDATES if arguments.all_words else {}
+    fit_words.use(fit_words.choose() | extra_words)
+    print("words:", ", ".join(f"{len(words)} {name}" for name, words in WORDS.items()))
     problems = []
     for question in arguments.questions:  # the signs of a page depend on which text is found
         problems.append(problem := Problem(question))
@@ -118,7 +124,9 @@ def main() -> None:
             print(f"  {problem.loss(name) - loss:+7.1f}  {name} ({WEIGHTS[question][name]})")
     if arguments.write:
         TABLE.write_text(json.dumps(WEIGHTS, indent=1) + "\n", "utf-8")
-    print(*scores(problems), sep="\n")
+        lists = (f" {json.dumps(name)}: {json.dumps(sorted(words))}" for name, words in WORDS.items())
+        WORD_TABLE.write_text("{\n" + ",\n".join(lists) + "\n}\n", "utf-8")
+    print(*scores(problems, extra_words), sep="\n")
 
 
 if __name__ == "__main__":

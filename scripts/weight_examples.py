@@ -12,7 +12,7 @@ from newsfinder.extract.container import Container
 from newsfinder.extract.page import Page
 from newsfinder.extract.weights import Signs
 from newsfinder.heuristics.page import Context, signs_of
-from newsfinder.heuristics.url_rank import link_signs
+from newsfinder.heuristics.url_rank import link_signs, read_address, ruled_out
 from tests.heuristics.addresses import OTHERS, STORIES, WITH_TEXT
 
 COUNTS = {AS_SAVED: 1, "address disguised": 0.15}  # what a page counts for; after any other change, 0.4
@@ -79,15 +79,15 @@ def _verdicts() -> Iterator[Example]:
 
 def _links() -> Iterator[Example]:
     """Each saved link counts with its text and, as a sitemap lists it, without."""
-    made_up = [("", 15.0, *link) for link in (*((path, "", path in STORIES) for path in STORIES + OTHERS), *WITH_TEXT)]
+    made_up = [("", 25.0, *link) for link in (*((path, "", path in STORIES) for path in STORIES + OTHERS), *WITH_TEXT)]
     saved = [
         (site_of(link.url), weight, link.url, text, link.is_article)
         for link in saved_links()
-        for text, weight in ((link.text, 1.0), ("", 0.2))
+        for text, weight in ((link.text, 1.0), ("", 0.4))
     ]
     for site, weight, url, text, answer in saved + made_up:
-        if signs := link_signs(url, text):
-            yield _yes_or_no(site, weight, dict.fromkeys(signs, 1), answer)
+        if not ruled_out(address := read_address(url)):
+            yield _yes_or_no(site, weight, dict.fromkeys(link_signs(address, text), 1), answer)
 
 
 EXAMPLES = {"core": lambda: _blocks()[0], "join": lambda: _blocks()[1], "page": _verdicts, "link": _links}

@@ -10,14 +10,13 @@ from newsfinder.extract.blocks import ends_sentence
 from newsfinder.extract.document import Document
 from newsfinder.extract.layout import Line
 from newsfinder.extract.names import BY, LONGEST, is_person, split_names
-from newsfinder.extract.roles import words_of
 from newsfinder.extract.text import one_line
 
 _META = (
     *("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl"),
     *("cxenseparse:author", "og:article:author", "citation_author", "byline", "authors"),
 )
-_NAMED_BYLINE = re.compile(r"\b(?:by ?lines?|authors?|writer|reporter|contributors?)\b")
+_NAMED_BYLINE = re.compile(r"by-?line|author|writer|reporter|contributor", re.IGNORECASE)
 _DATED_BY = re.compile(r"(?:\d|[ap]\.?m\.?|\b(?-i:[A-Z]{1,3}T)|ago|[|·•/–—-]),? by:? ", re.IGNORECASE)
 AUTHOR_PAGE = re.compile(
     r"/(?:authors?|autor(?:es)?|by|bylines?|people|person|profiles?|staff|writers?|reporters?|contributors?|users)/\w"
@@ -90,7 +89,7 @@ def _likely_bylines(page: Document, lines: list[Line]) -> Iterator[list[str]]:
             yield [line.text[inner.end() :]]
         if line.linked and line not in page.body:
             yield _linked_names(line)
-        if any(_NAMED_BYLINE.search(words_of(box.names)) for box in (line.box, line.box.parent) if box):
+        if any(_NAMED_BYLINE.search(box.names) for box in (line.box, line.box.parent) if box):
             yield [_spaced(line)]
 
 

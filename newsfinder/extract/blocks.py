@@ -49,6 +49,12 @@ def stays_on_site(href: str, url: str) -> bool:
     return not target or hosts[-1].endswith(hosts[0])
 
 
+def leads_to_story(line: Line, url: str) -> bool:
+    """Is the line a linked headline?"""
+    is_headline = line.linked >= 0.9 and (len(line.text) >= 25 or line.box.tag in HEADINGS)
+    return is_headline and "#" not in line.href and stays_on_site(line.href, url)
+
+
 def lineages(boxes: Iterable[Box]) -> Known:
     """The boxes and all around them, nearest first. Their marks count for nothing: sites call a wrapper anything."""
     known: Known = {}
@@ -100,7 +106,7 @@ class Marks:
         if size <= 7 and box.tag not in _ROWS and box.tag not in ("ul", "ol"):
             lines = self._lines[box.start : box.end]
             paragraphs = sum(len(line.text) > 60 and line.linked < 0.6 for line in lines)
-            if size > 1 and paragraphs < 2 and any(map(self._leads_to_story, lines[:3])):
+            if size > 1 and paragraphs < 2 and any(leads_to_story(line, self._url) for line in lines[:3]):
                 return "teaser"
             if sum(len(line.text) for line in lines) < 400:
                 if size > 1 and "input" in box.embeds and node.css_first(_FIELDS):
@@ -108,11 +114,6 @@ class Marks:
                 if size <= 3 and paragraphs < 2 and box.tag == "div" and "img" in box.embeds:
                     return "picture"
         return "article" if box.tag == "article" else None
-
-    def _leads_to_story(self, line: Line) -> bool:
-        if line.linked < 0.9 or (len(line.text) < 25 and line.box.tag not in HEADINGS):
-            return False
-        return "#" not in line.href and stays_on_site(line.href, self._url)
 
 
 def find_blocks(lines: list[Line], marks: Marks) -> list[Block]:

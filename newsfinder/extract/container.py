@@ -6,7 +6,6 @@ Both choices add up signs by the fitted weights.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 from math import log, log1p
 
 from newsfinder.extract.blocks import HARMLESS, Block, Marks, ends_sentence, find_blocks, lineages
@@ -16,7 +15,6 @@ from newsfinder.extract.roles import Role
 from newsfinder.extract.weights import Signs, score
 
 _KEYWORD = re.compile(r"\w{5,}")
-_LEAD = re.compile(r"\b(?:lead|lede|intro)\b")
 _ADVERTISEMENT = re.compile(r"advert|\bads?\b|story continues|publicidad", re.IGNORECASE)
 _NEVER_JOINED = ("comments", "prompt", "teaser")
 _TEXT_TAGS = ("p", "li", "td", "th", "dd", "pre")
@@ -49,15 +47,12 @@ class Container:
         self._own_article = _article_of(self._around_headline) or _article_of(first) if headline else None
         # Its <article> holds more than a standfirst, so any other is another story's.
         self._is_enclosed = sum(len(b.lines) for b in below if _holds(self._own_article, b.lines[0].index)) > 1
-        self._links_before = [0, *accumulate([line.linked > 0.6 for line in layout.lines])]
         self.ends = self._find_ends(headline) if headline else {}
 
     def story(self) -> list[Block]:
         """The core comes first."""
-        if not self.blocks:
-            return []
-        core = max(self.cores(), key=lambda found: score("core", found[1]))[0]
-        return [core, *(block for block, signs in self.others(core) if score("join", signs) > 0)]
+        core, _ = max(self.cores(), key=lambda found: score("core", found[1]), default=(None, {}))
+        return [core, *(block for block, signs in self.others(core) if score("join", signs) > 0)] if core else []
 
     def cores(self) -> Iterator[tuple[Block, Signs]]:
         """The longest blocks and the first ones under the headline, each with the signs that it is the main one."""
@@ -65,61 +60,53 @@ class Container:
         keywords = set(_KEYWORD.findall(f"{self._pointers.title} {self._pointers.summary}".lower()))
         for block in dict.fromkeys(longest + self._free[:3]):
             start, text = block.lines[0].index, _opening(block, 6)
+            since = self._lines[self._start + 1 : start] if self._start >= 0 else []
             signs = {
                 "prose, up to a brief's": log(min(block.prose, 600) / 100),
                 "words of the headline and summary": sum(map(text.__contains__, keywords)) / (len(keywords) + 1),
-                "links since the headline": self._links_between(self._start + 1, start) if self._start >= 0 else 0,
-                "above the headline": block.lines[-1].index < self._start,
+                "links since the headline": log1p(sum([line.linked > 0.6 for line in since])),
                 "in the headline's article": _holds(self._own_article, start),
+                "above the headline": block.lines[-1].index < self._start,
             }
             yield block, signs | self._signs(block, self._marks_of(block), self._start)
 
     def others(self, core: Block) -> Iterator[tuple[Block, Signs]]:
         """Each other block near the core, with the signs that it belongs to the same story."""
-        first, last = core.lines[0].index, core.lines[-1].index
+        first, last, own = core.lines[0].index, core.lines[-1].index, core.lines[0].box
         around = lineages([core.holder])
-        from_core = dict(around)
         sizes = sorted({box.end - box.start for box in around})  # a mere wrapper is no further away
-        whole = next(box for box in around if box in self._around_headline)
-        named = next((box for box in core.lines[0].box.lineage() if box.role is Role.BODY), None)
-        keywords = set(_KEYWORD.findall(f"{self._pointers.title.lower()} {_opening(core, 20)}"))
-        style = _style(core)
         near = [box for box in around if box.end - box.start <= sizes[:3][-1]][-1]
+        whole = next(box for box in around if box in self._around_headline)
+        named = next((box for box in own.lineage() if box.role is Role.BODY), None)
+        keywords = set(_KEYWORD.findall(f"{self._pointers.title.lower()} {_opening(core, 20)}"))
         for block in self.blocks:
-            line, start, end = block.lines[0], block.lines[0].index, block.lines[-1].index
+            box, start, end = block.lines[0].box, block.lines[0].index, block.lines[-1].index
             if block is core or end < self._start < first or not (_holds(near, start) or _holds(whole, start)):
                 continue
-            marks, tag = self._marks.up_to(line.box, from_core), line.box.tag
-            if not marks.isdisjoint(_NEVER_JOINED):
+            if not (marks := self._marks.up_to(box, around)).isdisjoint(_NEVER_JOINED):
                 continue
-            low, high = (last + 1, start) if start > last else (min(end + 1, first), first)
-            is_plain, same_tag = marks <= HARMLESS, tag == core.lines[0].box.tag
-            is_text = tag in _TEXT_TAGS if not same_tag else block.holder is core.holder
-            adjoins = is_plain and same_tag and high - low < 5
-            is_among = any(first < other.index < last for other in block.lines)
-            words = _KEYWORD.findall(_opening(block, 3))
+            between = self._lines[last + 1 : start] if start > last else self._lines[end + 1 : first]
+            is_plain, same_tag, text = marks <= HARMLESS, (box.tag, box.role) == (own.tag, own.role), _opening(block, 3)
+            is_text = block.holder is core.holder if same_tag else box.tag in _TEXT_TAGS or "quotation" in marks
+            adjoins, words = is_plain and same_tag and len(between) < 5, _KEYWORD.findall(text)
+            is_alike = is_plain and same_tag and box.names == own.names
             signs = {
                 "prior": 1,
                 "words of the core": sum(map(keywords.__contains__, words)) / (len(words) + 5),
+                "quotes someone": is_plain and any(word in text for word in ("”", " said", " says")),
+                "at another depth": log1p(min(abs(box.depth - own.depth), 2)),
                 "within its box": _holds(core.holder, start),
+                "links between": log1p(sum([line.linked > 0.6 for line in between])),
+                "in the box beside it": is_alike and block.holder.parent is core.holder.parent,
                 "outside the headline's box": not _holds(whole, start),
                 "outside the box named as the body": bool(named and "body" not in marks and not _holds(named, start)),
-                "not named as its paragraphs are": named is core.lines[0].box and "body" not in marks,
-                "same style": any(style[1:]) and _style(block) == style,
-                "text among its paragraphs": is_among and is_plain and (is_text or "quotation" in marks),
+                "text among its paragraphs": is_plain and is_text and any(first < x.index < last for x in block.lines),
                 "paragraphs that adjoin it": adjoins and len(block.lines) > 1,
-                "before it": end < first,
                 "one paragraph after its box": start >= core.holder.end and len(block.lines) == 1,
-                "a list before it": end < first and tag == "li",
-                "named as the lead": end < first and bool(_LEAD.search(line.box.names)),
-                "a <div> beside other markup": tag == "div" and not same_tag,
-                "only an advertisement between": adjoins and any(map(_is_advertisement, self._lines[low:high])),
-                "links between": self._links_between(low, high),
+                "a <div> beside other markup": box.tag == "div" and not same_tag,
+                "only an advertisement between": adjoins and any(map(_is_advertisement, between)),
             }
             yield block, signs | self._signs(block, marks, last)
-
-    def _links_between(self, start: int, end: int) -> float:
-        return log1p(max(self._links_before[end] - self._links_before[start], 0))
 
     def _may_be_story(self, block: Block) -> bool:
         """Sites give any name to the box around a story, so several paragraphs outweigh a name."""
@@ -191,8 +178,3 @@ def _holds(box: Box | None, index: int) -> bool:
 
 def _first_class(box: Box) -> str:
     return box.names.lstrip().partition(" ")[0]
-
-
-def _style(block: Block) -> tuple[str, str, str]:
-    box = block.lines[-1].box
-    return box.tag, _first_class(box), _first_class(block.holder)

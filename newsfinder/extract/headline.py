@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from newsfinder.extract.layout import HEADINGS, Layout, Line
 from newsfinder.extract.metadata import Metadata
-from newsfinder.extract.roles import Role, words_of
+from newsfinder.extract.roles import Role
 
 _WORD = re.compile(r"\w+")
 _SEPARATOR = re.compile(r"( [-–—·•»«/~>]{1,2} | ?\| ?| :: )")
-_NAMED_HEADLINE = re.compile(r"headline|\bhed\b|(?:entry|post|article|story|page|news|asset) ?(?:title|head)")
-_NAMED_SITE = re.compile(r"logo|brand|(?:site|blog) ?(?:title|name)")
+_NAMED_HEADLINE = re.compile(r"headline|\bhed\b|(?:entry|post|article|story|page|news|asset)[-_]*(?:title|head)", re.I)
+_NAMED_SITE = re.compile(r"logo|brand|(?:site|blog)[-_]*(?:title|name)", re.IGNORECASE)
 _TITLE_TAGS = ("og:title", "twitter:title", "dc.title")
 _LONGEST = 300
 _SURE = 1.6  # an <h1> with the words of a declared title
@@ -138,11 +138,11 @@ def _score(text: str, line: Line, tag: str, titles: set[frozenset[str]]) -> floa
     score = max((2 * len(own & title) / (len(own) + len(title)) for title in titles), default=0.0)
     if tag != "h1" and score < 0.6 and titles:
         return 0
-    names = words_of(line.box.names)
+    names = line.box.names
     score += 0.6 if tag == "h1" else 0.2 if tag in HEADINGS else 0
     score += 0.2 * bool(_NAMED_HEADLINE.search(names)) - 0.15 * (line.linked > 0.5) - 0.2 * (len(own) < 3)
     if score > _ENOUGH:
         around = [box for box, _ in zip(line.box.lineage(), range(3), strict=False)]
         score -= 0.25 * any(box.role >= Role.BOILERPLATE for box in around)
-        score -= 0.5 * any(_NAMED_SITE.search(words_of(box.names)) for box in around)
+        score -= 0.5 * any(_NAMED_SITE.search(box.names) for box in around)
     return score

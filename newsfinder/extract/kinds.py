@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from newsfinder.extract.document import Document
 from newsfinder.extract.headline import resembles
+from newsfinder.extract.layout import Line
 from newsfinder.extract.metadata import types_of
 from newsfinder.extract.paywall import declares_paywall
 from newsfinder.extract.platforms import pattern_for
@@ -33,20 +34,22 @@ _SPONSOR_LABEL = re.compile(
 )
 _OBITUARY_TITLE = re.compile(r"obituary(?::| for )|.{5,50} obituary(?: \(?\d{4}.*)?$", re.IGNORECASE)
 _TO_SELLER = re.compile(r"(?:contact|e-?mail|message) (?:the )?seller|reply to this (?:ad|listing)", re.I)
+_OFFER_TYPES = ("jobposting", "realestatelisting", "product", "vehicle", "car")
 _MEDIA = ("video", "gallery")
-_VIDEO_TITLE = re.compile(r"^(?:v[ií]deo|watch(?: live)?|replay|livestream) ?[:|]|[(\[|] ?video[)\]]?$", re.IGNORECASE)
-_GALLERY_TITLE = re.compile(
-    r"^(?:(?:in )?(?:photos|pictures)|(?:photo )?gallery|slideshow|fotos) ?[:|]|[(\[|] ?(?:photos|gallery)[)\]]?$"
-    r"|\bin (?:photos|pictures)$",
-    re.IGNORECASE,
+_MEDIA_TYPES = {"video": ("videoobject",), "gallery": ("imagegallery", "mediagallery")}
+_MEDIA_TITLE = re.compile(
+    r"(?P<video>^(?:v[ií]deo|watch(?: live)?|replay|livestream) ?[:|]|[(\[|] ?video[)\]]?$)"
+    r"|(?P<gallery>^(?:(?:in )?(?:photos|pictures)|(?:photo )?gallery|slideshow|fotos) ?[:|]"
+    r"|(?:[(\[|] ?|\bin )(?:photos|pictures|gallery)[)\]]?$)"
 )
-_FIRST_SLIDE = re.compile(r"(?:(?:image|photo|slide) )?1 ?(?:of|/) ?(\d{1,3})", re.IGNORECASE)
-_PLAYERS = "video, iframe[src*=youtu], iframe[src*=vimeo], iframe[src*=player], iframe[src*=video]"
-_PICTURES = "img:is(figure *, [class*=gallery] *, [class*=slideshow] *)"
+_ELEMENTS = {  # and how many of them it takes
+    "video": ("video, iframe[src*=youtu], iframe[src*=vimeo], iframe[src*=player], iframe[src*=video]", 1),
+    "gallery": ("img:is(figure *, [class*=gallery] *, [class*=slideshow] *)", 6),
+}
+_FIRST_SLIDE = re.compile(r"(?:(?:image|photo|slide) )?1 ?(?:of|/) ?(?:[6-9]|\d{2,3})", re.IGNORECASE)
 _SLIDE = re.compile(r"caption|gallery|slide(?!r)", re.IGNORECASE)
-_DESCRIPTION_CHARS = 1500  # the most text of a page that calls itself a video and nothing else
-_CAPTION_CHARS = 600  # more text than this beside a player or a slideshow is a story
-_BLURB_CHARS = 250  # the same, where the page does not call itself a video
+# More text than this makes a story of a page with no sign of a video or gallery, with one, with two, and so on.
+_MOST_TEXT = (0, 250, 600, 600, 1500)
 
 
 def kind_of_url(url: str) -> str:
@@ -62,9 +65,7 @@ def kind_of_story(url: str, title: str, labels: Iterable[str]) -> str:
     """By address, headline and categories. A story filed under "Video" or "Photos" as well is still a story."""
     if (kind := kind_of_url(url)) != "article":
         return kind
-    if _OBITUARY_TITLE.match(title):
-        return "obituary"
-    return kind_of_labels(labels)
+    return "obituary" if _OBITUARY_TITLE.match(title) else kind_of_labels(labels)
 
 
 def kind_of_labels(labels: Iterable[str]) -> str:
@@ -75,57 +76,45 @@ def kind_of_labels(labels: Iterable[str]) -> str:
 
 
 def kind_of_page(page: Document, sections: list[str], *, signed: bool) -> str:
-    metadata = page.metadata
-    kind = kind_of_story(page.url, page.headline.text, sections + metadata.texts("author"))
-    if kind != "article":
+    metadata, start = page.metadata, page.headline.start
+    if (kind := kind_of_story(page.url, page.headline.text, sections + metadata.texts("author"))) != "article":
         return kind
-    if metadata.has_type("advertisercontentarticle") or _labelled_sponsored(page):
+    beside = page.layout.lines[max(start - 2, 0) : start + 4] if page.headline.line else []
+    if metadata.has_type("advertisercontentarticle") or any(_is_sponsors(x) for x in beside if x.index != start):
         return "sponsored"
-    if _is_offer(page, signed):
+    # A review declares the product too, but it has a writer.
+    is_offer = metadata.has_type(*_OFFER_TYPES) or metadata.tag("og:type").startswith("product")
+    lines = page.layout.lines[start : start + 30]
+    if not (signed or metadata.stories) and (is_offer or any(_TO_SELLER.fullmatch(line.text) for line in lines)):
         return "classified"
-    is_written = signed or bool(metadata.stories)
-    return "video" if _is_video(page, is_written) else "gallery" if _is_gallery(page, is_written) else kind
+    return next((kind for kind in _MEDIA if _is_media(page, kind, signed or bool(metadata.stories))), "article")
 
 
-def _is_video(page: Document, is_written: bool) -> bool:
-    """Many stories have a player too, so the more a page says that it is a video, the more text it may have."""
-    metadata, length, title = page.metadata, len(page.text), page.headline.text
-    names = [str(thing.get("name")) for thing in metadata.things if "videoobject" in types_of(thing)]
-    is_typed = metadata.tag("og:type").lower().startswith("video")
-    is_declared = is_typed or page.has_template("video") or (bool(names) and not metadata.stories)
-    if is_declared and length < (_DESCRIPTION_CHARS if is_typed and not metadata.stories else _CAPTION_CHARS):
+def _is_media(page: Document, kind: str, is_written: bool) -> bool:
+    """Many stories have a player or a slideshow too, so the more signs a page has, the more text it may have."""
+    metadata, title = page.metadata, page.headline.text
+    things = [thing for thing in metadata.things if not set(types_of(thing)).isdisjoint(_MEDIA_TYPES[kind])]
+    is_typed = kind in f"{metadata.tag('og:type')} {metadata.tag('twitter:card')}".lower()
+    is_declared = is_typed or page.has_template(kind) or bool(things and not metadata.stories)
+    is_named = bool((named := _MEDIA_TITLE.search(title.lower())) and named[kind])
+    if is_declared and not is_written and all(resembles(str(thing.get("name")), title) for thing in things[:1]):
         return True
-    if is_declared and not is_written and all(resembles(name, title) for name in names[:1]):
+    if kind == "gallery" and (is_declared or is_named or not is_written):  # its text may be all captions
+        slides = sum(any(_SLIDE.search(box.names) for box in islice(x.box.lineage(), 3)) for x in page.body[:20])
+        if slides > max(0.7 * len(page.body[:20]), 5) or (is_declared and not metadata.stories):
+            return True
+    if len(page.text) >= _MOST_TEXT[-1] or (declares_paywall(metadata) and not is_declared):
+        return False
+    signs = 2 * is_declared + 2 * (is_typed and not metadata.stories) + is_named + bool(things or _shows(page, kind))
+    return len(page.text) < _MOST_TEXT[min(signs, 4)]
+
+
+def _shows(page: Document, kind: str) -> bool:
+    """Does it have a player or a row of pictures of its own? A script may be left to draw them."""
+    (selector, count), lines = _ELEMENTS[kind], page.layout.lines[page.headline.start : page.headline.start + 15]
+    if page.metadata.tag("og:video") if kind == "video" else any(_FIRST_SLIDE.fullmatch(x.text) for x in lines):
         return True
-    is_named = bool(_VIDEO_TITLE.search(title))
-    if length >= _CAPTION_CHARS or declares_paywall(metadata):
-        return False
-    plays = bool(names or metadata.tag("og:video", "og:video:url", "twitter:player") or _has_own(page, _PLAYERS))
-    return is_named or plays if length < _BLURB_CHARS else is_named and plays
-
-
-def _is_gallery(page: Document, is_written: bool) -> bool:
-    metadata, length = page.metadata, len(page.text)
-    is_typed = "gallery" in f"{metadata.tag('og:type')} {metadata.tag('twitter:card')}".lower()
-    if is_typed or metadata.has_type("imagegallery", "mediagallery") or page.has_template("gallery"):
-        return length < _CAPTION_CHARS or not (metadata.stories or page.has_template("story"))
-    is_named = bool(_GALLERY_TITLE.search(page.headline.text))
-    if length < _CAPTION_CHARS:
-        lines = page.layout.lines[page.headline.start : page.headline.start + 15]
-        counted = [int(found[1]) for line in lines if (found := _FIRST_SLIDE.fullmatch(line.text))]  # of a script's
-        is_bare = length < _BLURB_CHARS
-        needed = 8 if not is_named else 0 if is_bare else 3
-        may_be = is_named or is_bare or not is_written
-        return may_be and (max(counted, default=0) >= needed or _has_own(page, _PICTURES, needed))
-    if is_written and not is_named:
-        return False
-    slides = [line for line in page.body if any(_SLIDE.search(box.names) for box in islice(line.box.lineage(), 3))]
-    return len(slides) > max(0.7 * len(page.body), 5)
-
-
-def _has_own(page: Document, selector: str, count: int = 1) -> bool:
-    nodes = page.story_element.css(selector)[:30]
-    return len(nodes) >= count and len(list(islice(filter(page.is_own, nodes), count))) == count
+    return len(list(islice(filter(page.is_own, page.story_element.css(selector)[:30]), count))) == count
 
 
 def _kind_of_names(names: Iterable[str]) -> str:
@@ -133,31 +122,8 @@ def _kind_of_names(names: Iterable[str]) -> str:
     return min(kinds, key=_MEDIA.__contains__, default=None) or "article"
 
 
-def _is_offer(page: Document, signed: bool) -> bool:
-    """Something for sale, or a job. A review declares the product too, but it has a writer."""
-    metadata = page.metadata
-    if metadata.stories and signed:
+def _is_sponsors(line: Line) -> bool:
+    """Is it a sponsor's label, and not the one on an advertisement's slot or in a menu?"""
+    if line.box.tag == "li" or not _SPONSOR_LABEL.fullmatch(line.text):
         return False
-    if metadata.has_type("jobposting", "realestatelisting"):
-        return True
-    for_sale = metadata.has_type("product", "vehicle", "car") or metadata.tag("og:type").lower().startswith("product")
-    if for_sale and not metadata.stories:
-        return not signed
-    start = page.headline.start
-    return any(
-        len(line.text) < 30 and _TO_SELLER.fullmatch(line.text) for line in page.layout.lines[start : start + 30]
-    )
-
-
-def _labelled_sponsored(page: Document) -> bool:
-    """A label right beside the headline, and not the one on an advertisement's slot."""
-    if not (headline := page.headline.line):
-        return False
-    lines = page.layout.lines[max(headline.index - 2, 0) : headline.index + 4]
-    return any(
-        _SPONSOR_LABEL.fullmatch(line.text)
-        and line is not headline
-        and line.box.tag != "li"
-        and not any(re.search(r"\bad(?:s|vert\w*)?\b|dfp", box.names) for box in (line.box, line.box.parent) if box)
-        for line in lines
-    )
+    return not any(re.search(r"\bad(?:s|vert\w*)?\b|dfp", box.names) for box in islice(line.box.lineage(), 2))

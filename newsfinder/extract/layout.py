@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
 from newsfinder.extract.platforms import pattern_for
-from newsfinder.extract.roles import TAG_ROLES, Role, role_of
+from newsfinder.extract.roles import Role, role_of
 from newsfinder.extract.text import one_line
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -39,6 +38,7 @@ class Box:
     node: LexborNode
     tag: str
     parent: "Box | None"
+    depth: int
     start: int
     end: int = 0
     names: str = ""  # its class, id, role and itemprop
@@ -48,7 +48,7 @@ class Box:
     @property
     def role(self) -> Role:
         """Worked out when asked for, as most boxes are far from the story."""
-        return _role(self.tag, self.names, self.hidden)
+        return Role.BOILERPLATE if self.hidden else role_of(self.names, self.tag)
 
     def lineage(self) -> Iterator["Box"]:
         """Itself, and then the boxes around it."""
@@ -82,7 +82,7 @@ def lay_out(root: LexborNode) -> Layout:
     boxes: list[Box] = []
     parts: list[str] = []
     linked, href, withheld = 0, "", False
-    box = Box(root, "body", None, 0)
+    box = Box(root, "body", None, 0, 0)
 
     def end_line() -> None:
         nonlocal linked, href
@@ -116,7 +116,7 @@ def lay_out(root: LexborNode) -> Layout:
                     continue
                 # With a role of its own, such as a caption's, it stands apart unless it is within a sentence.
                 if opens := not parts and bool(names and role_of(names)):
-                    box = Box(node, tag, box, len(lines))
+                    box = Box(node, tag, box, len(stack), len(lines))
                 stack.append((node.iter(True), opens, in_link))
                 break
             elif tag in _INLINE:
@@ -125,7 +125,7 @@ def lay_out(root: LexborNode) -> Layout:
             elif not (tag in _MENUS and _is_menu(node, box)):
                 if parts:
                     end_line()
-                box = Box(node, tag, box, len(lines))
+                box = Box(node, tag, box, len(stack), len(lines))
                 stack.append((node.iter(True), True, in_link))
                 break
         else:
@@ -157,13 +157,9 @@ def _is_withheld(hidden: LexborNode, names: str) -> bool:
 
 def _is_menu(node: LexborNode, around: Box) -> bool:
     """Menus are half of many pages, and no rule needs them. One that was left unclosed may hold the story, though."""
-    tag = node.tag or ""
-    if _role(tag, *_describe(tag, node.attributes)) is not Role.BOILERPLATE:
-        names, hidden = _describe(around.tag, around.node.attributes)
-        is_menu = around.parent and (around.tag in ("li", "footer") or "nav" in names)
-        if not is_menu or _role(around.tag, names, hidden) is not Role.BOILERPLATE:
-            return False
-    return node.css_first("h1, p, time, [class*=byline]") is None
+    names, hidden = _describe(tag := node.tag or "", node.attributes)
+    is_named = hidden or around.tag == "footer" or role_of(names, tag) is Role.BOILERPLATE
+    return is_named and node.css_first("h1, p, time, [class*=byline]") is None
 
 
 def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, bool]:
@@ -184,8 +180,3 @@ def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, bool]:
 def _is_hidden_class(names: str) -> bool:
     """Each of those classes holds one of three strings, which are quicker to look for."""
     return ("hid" in names or "-none" in names or "r-" in names) and bool(_HIDDEN_CLASS.search(names))
-
-
-@lru_cache(maxsize=4096)
-def _role(tag: str, names: str, hidden: bool) -> Role:
-    return Role.BOILERPLATE if hidden else max(role_of(names), TAG_ROLES.get(tag, Role.PLAIN))

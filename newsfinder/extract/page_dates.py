@@ -33,6 +33,7 @@ _DATE = re.compile(
     rf"(?P<day>{_DAY})(?:[ ,|/@·•T–—-]{{0,3}}(?:at )?(?P<late>{_CLOCK}))?",
     re.IGNORECASE,
 )
+_DIGITS = re.compile(r"\d\d")  # every date has two, and they are quicker to look for
 _CHANGED = re.compile(r"updat|modif|revised|edited|actualiz", re.IGNORECASE)
 _POSTED = re.compile(r"publi|posted|created|pubdate|entry-date", re.IGNORECASE)
 _NOT_THE_STORYS = re.compile(r"today|current|clock|masthead|weather|caption", re.IGNORECASE)
@@ -69,7 +70,7 @@ def shows_date(page: Document) -> bool:
 
 
 def has_date(text: str) -> bool:
-    return bool(_DATE.search(text[:200]))
+    return bool(_DIGITS.search(text, 0, 200) and _DATE.search(text[:200]))
 
 
 def _dates(page: Document, zone: tzinfo) -> Iterator[Published]:

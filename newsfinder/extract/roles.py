@@ -3,8 +3,10 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from newsfinder.extract.platforms import pattern_for
+from newsfinder.extract.weights import WORDS
 
 
 class Role(IntEnum):
@@ -15,80 +17,40 @@ class Role(IntEnum):
     COMMENTS = 4  # prose that is never the story, however long: comments, consent notices
 
 
-TAG_ROLES = {
+_TAG_ROLES = {
     **dict.fromkeys(("nav", "aside", "footer", "menu", "form", "label"), Role.BOILERPLATE),
     **dict.fromkeys(("header", "figcaption", "address"), Role.DETAIL),
     "dialog": Role.COMMENTS,
 }
-
-
-def _any_word(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(words.split())})\b".replace("_", " ?"))
-
-
-_COMMENTS = _any_word(
-    r"comments? comment_(?:list|s?area|form|body|s?wrap\w*) disqus\w* respond replies livefyre coral"
-    r" cookies? consent gdpr ccpa onetrust"
-)
-_BOILERPLATE = _any_word(
-    r"nav navbar navigation menu submenu breadcrumbs? pagination pager sidebar side_bar rail footer masthead toolbar"
-    r" related\w* recommend\w* recirc\w* trending popular most_(?:read|viewed) more_(?:stories|news|from|on|links?)"
-    r" read_(?:next|also) also_read see_also up_next next_(?:post|story|article) prev previous teasers? tease"
-    r" outbrain taboola zergnet revcontent mgid ads? advert\w* adsense adslot dfp sponsor promos? promotion\w* banner"
-    r" share shares sharing sharebar sharedaddy share_(?:this|tools) addthis addtoany social follow print newsletters?"
-    r" sign_up subscribe subscription optin mailchimp mc4wp cta call_to_action donate donation membership"
-    r" modal popup overlay tooltip dropdown login search widget poll rating feedback complementary contentinfo"
-    r" sr_only screen_reader\w* visually_hidden skip no_content noprint"
-)
-_DETAIL = _any_word(
-    r"bylines? authors? bio contributors? meta metadata date timestamp time pubdate published updated posted"
-    r" \w*captions? credits? cutline copyright disclaimer disclosure tags tag_(?:list|cloud) topics keywords categories"
-    r" kicker eyebrow gallery slideshow carousel slider lightbox player video pull_quote infobox factbox"
-    r" standfirst dek deck sub_(?:headline|title) excerpt highlights toc"
-)
-_BODY = _any_word(
-    r"(?:article|story|entry|post|news|blog|asset|content|main|rich)_(?:body|content|text|copy) body_(?:text|copy"
-    r"|content)"
-)
+_LISTS = {role.name.lower(): role for role in reversed(Role) if role}
 # Classes that tell of an element's state, topics or surroundings, and not of what it is.
 _NO_ROLE = re.compile(
     r"(?:tag|category|topic|format|type|status|section|series)-(?!list|cloud|link)"
     r"|author-(?!bio|box|info|name|list|desc|card|link|prof|foot|wrap|block|det|cont|meta|area|sec)"
-    r"|(?:.*[-_])?(?:has|with|without|no|is)[-_](?!content)|.*[:\[]"
+    rf"|(?:.*[-_])?(?:has|with|without|no|is)[-_](?!content)|.*[:\[]|{pattern_for('wrapper').pattern}"
+    r"|(?=.*social).*(?:tweet|twitter|instagram|embed)"
 )
-_WRAPPER = pattern_for("wrapper")
-_EMBED = re.compile(r"tweet|twitter|instagram|embed")
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 
 
-def words_of(names: str) -> str:
-    """The names "ArticlePage-byline has-ads" give "article page byline"."""
-    return " , ".join(map(_words, names.split()))
+def words_in(name: str) -> list[str]:
+    """The class "ArticlePage-byline" has "article", "page", "byline", "articlepage" and "pagebyline"."""
+    words = " ".join(_WORD.findall(name)).lower().split()
+    return [*words, *map("".join, pairwise(words))]
 
 
-@lru_cache(maxsize=4096)
-def role_of(names: str) -> Role:
-    roles = set(map(_role, names.split()))
-    if None in roles and Role.COMMENTS not in roles:
-        return Role.BODY
-    return max(filter(None, roles), default=Role.PLAIN)
+@lru_cache(maxsize=8192)
+def role_of(names: str, tag: str = "") -> Role:
+    """A name that says only "entry-content" or the like outweighs the element's other names."""
+    roles = [role for name in names.split() if (role := name_role(name))]
+    if Role.BODY in roles and Role.COMMENTS not in roles:
+        is_body = any(name_role(name) is Role.BODY and len(words_in(name)) <= 3 for name in names.split())
+        roles = [Role.BODY] if is_body else roles
+    return max([_TAG_ROLES.get(tag, Role.PLAIN), *roles])
 
 
 @lru_cache(maxsize=16384)
-def _words(name: str) -> str:
-    return "" if _NO_ROLE.match(name) else " ".join(_WORD.findall(name)).lower()
-
-
-@lru_cache(maxsize=16384)
-def _role(name: str) -> Role | None:
-    """None for a name such as "entry-content", which outweighs the element's other names."""
-    words = _words(_WRAPPER.sub("", name))
-    if _COMMENTS.search(words):
-        return Role.COMMENTS
-    if _BOILERPLATE.search(words.replace("social", "") if _EMBED.search(words) else words):
-        return Role.BOILERPLATE
-    if _DETAIL.search(words):
-        return Role.DETAIL
-    if body := _BODY.search(words):
-        return None if body[0] == words else Role.BODY
-    return Role.PLAIN
+def name_role(name: str) -> Role:
+    words = words_in(name)
+    role = next((role for kind, role in _LISTS.items() if not WORDS[kind].isdisjoint(words)), Role.PLAIN)
+    return Role.PLAIN if role and _NO_ROLE.match(name) else role

@@ -28,6 +28,7 @@ STORIES = f"""
     /2026/03/04/council-votes/amp/ /news/council-delays-bridge-vote?utm_source=rss#comments
     /noticias/el-concejo-aplaza-la-votaci%C3%B3n /obituaries/jane-doe /category/news/2026/03/04/council-votes/
     /topics/health/clinic-to-close-after-forty-years-downtown /news/mayor-asks-residents-to-work-with-police
+    /noticia/puente-cerrado /posts/council-votes/ /obituary/jane-doe
 """.split()
 OTHERS = f"""
     / /index.html /news/ /news/local-news/ /sports/high-school-sports/ /news/crime-and-courts/ /things-to-do/
@@ -48,6 +49,10 @@ OTHERS = f"""
     /wp-content/uploads/2026/03/council-delays-bridge-vote.jpg /files/2026/03/04/agenda-for-the-meeting.pdf
     /news/local.rss /sitemap-2026-03-04.xml /news/council-votes/image_{UUID}.html /ads/sale/ad_{UUID}.html
     /podcast/the-morning-hour /show/all-things-local /stories/ /post/ /articles/sports
+    /contest/win-a-trip-to-the-coast/ /sweepstakes/win-a-trip-to-the-coast/ /giveaways/four-tickets-to-the-fair/
+    /search/council-delays-bridge-vote /job/1330862/night-porter-wanted/ /product/framed-front-page-of-the-flood/
+    /autor/ana-maria-de-la-cruz/ /venue/old-town-opera-house/ /places/old-town-hardware-and-feed/
+    /enter-to-win-four-tickets/ /fair-tickets-contest-rules/ /boat-giveaway-official-rules/ /meet-our-news-team/
 """.split()
 WITH_TEXT = [
     ("/bridge-vote/", "Council delays its vote on the bridge again", True),
@@ -62,6 +67,8 @@ WITH_TEXT = [
     (f"/obituaries/jane-doe/article_{UUID}.html", "Jane Doe", True),
     ("/stories/jane-doe,4821", "Jane Doe", True),
     ("/news/123456", "市議会が橋の採決を再び延期した", True),
+    ("/news/the-bugle-editors-list-893846", "Contact", False),
+    ("/news/barge-arrives-at-last-893846", "Video", True),
     ("/tag/bridge/", "Everything that we have written about the bridge", False),
     ("/", "Council delays its vote on the bridge again", False),
 ]

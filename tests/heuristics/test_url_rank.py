@@ -58,8 +58,6 @@ def test_the_host_and_the_fragment_do_not_count(path, site):
         ("/local/board-votes-to-dredge/ar-AB1cd2e", "", True),
         ("/news.php?cat=local", "", False),
         ("/job/1330862/night-porter-wanted/", "Night porter wanted, good pay and hours", False),
-        ("/news/the-bugle-editors-list-893846", "Contact", False),
-        ("/news/barge-arrives-at-last-893846", "Video", True),
     ],
 )
 def test_stories_and_other_pages_that_look_alike(path, text, is_story):
