@@ -8,9 +8,10 @@ from selectolax.lexbor import LexborNode
 
 from newsfinder.extract.blocks import ends_sentence
 from newsfinder.extract.document import Document
-from newsfinder.extract.layout import Line
+from newsfinder.extract.layout import HEADINGS, Line
 from newsfinder.extract.names import BY, LONGEST, is_person, split_names
 from newsfinder.extract.text import one_line
+from newsfinder.geo.lexicon import is_first_name
 
 _META = (
     *("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl"),
@@ -21,6 +22,7 @@ _DATED_BY = re.compile(r"(?:\d|[ap]\.?m\.?|\b(?-i:[A-Z]{1,3}T)|ago|[|·•/–�
 AUTHOR_PAGE = re.compile(
     r"/(?:authors?|autor(?:es)?|by|bylines?|people|person|profiles?|staff|writers?|reporters?|contributors?|users)/\w"
 )
+_CREDIT = re.compile(r"photo|image|caption|credit|getty|/ ?(?:AP|AFP|Reuters)|tag|topic|categor", re.IGNORECASE)
 _CONNECTOR = re.compile(r"[,&]|,? ?(?:and|y)", re.IGNORECASE)
 _GLUED = re.compile(r"[a-z][A-Z]|\w@")
 _AUTHOR_ELEMENTS = "[itemprop~=author], a[rel~=author], .author, .author-name, .byline-name, .fn, .authors > li"
@@ -28,26 +30,32 @@ _AUTHOR_ELEMENTS = "[itemprop~=author], a[rel~=author], .author, .author-name, .
 
 def find_bylines(page: Document) -> list[list[str]]:
     """Each place where the page names its authors, best first."""
-    metadata = page.metadata
+    metadata, start = page.metadata, page.body[0].index if page.body else 0
     declared = [metadata.texts("author") or metadata.texts("creator"), *(metadata.tags.get(name, []) for name in _META)]
     lines = [line for line in page.around_headline if len(line.text) <= LONGEST and line is not page.headline.line]
-    marked, led = _marked(page, lines), _led_by_by(page, lines)
-    if led and BY.match(led[0]):  # whoever else is marked up wrote another story
-        marked = [name for name in marked if name.casefold() in led[0].casefold()]
-    found = [bylines for bylines in (*declared, marked, led) if bylines]
-    if names := next(filter(None, (split_names(bylines, page.site_names) for bylines in found)), None):
-        shown = (line for line in lines if names[0] in line.text and line not in page.body)
-        return found if led else found + [[_spaced(line)] for line in islice(shown, 1)]
-    return found + list(islice(filter(lambda bylines: split_names(bylines, []), _likely_bylines(page, lines)), 1))
+    # Agency copy may have the agency's byline under the headline, and the writer's as the first line of the text.
+    led = [x for x in lines if _opens_with_by(x, page)]
+    led = [[_with_coauthors(x, page)] for x in led[:2] if x is led[0] or page.headline.start < x.index < start]
+    marked = [name for name in _marked(page, lines) if not led or name.casefold() in led[0][0].casefold()]
+    found = [bylines for bylines in (*declared, marked, *led) if bylines]
+    names = next(filter(None, (split_names(bylines, page.site_names) for bylines in found)), None)
+    if not names:
+        return found + [[text] for text in islice(_likely_bylines(page, lines), 1)]
+    shown = (line for line in lines if names[0].casefold() in line.text.casefold() and line not in page.body)
+    return found if led else found + [[_spaced(line)] for line in islice(shown, 1)]
 
 
 def find_authors(places: list[list[str]], site_names: list[str]) -> list[str]:
-    lists = [(split_names(bylines, site_names), len(bylines)) for bylines in dict.fromkeys(map(tuple, places))]
-    found = [names for names, _ in lists if names]
-    best = next((names for names in found if is_person(names[0])), found[0] if found else [])
-    # Metadata often has room for one name only, where a single line of the page has them all.
-    fuller = (names for names, lines in lists if lines == 1 and set(names) > set(best))
-    return next(fuller, best)
+    """The first people that are named; without any, the agency or desk that the page shows or else declares."""
+    found = [names for bylines in dict.fromkeys(map(tuple, places)) if (names := split_names(bylines, site_names))]
+    shown = split_names(places[-1], site_names) if places and BY.match(places[-1][0]) else []
+    best = next((names for names in found if is_person(names[0])), shown or next(iter(found), []))
+    # Metadata often has room for one name only, where the page shows them all.
+    return next((names for names in found if _surnames(names) > _surnames(best)), best)
+
+
+def _surnames(names: list[str]) -> set[str]:
+    return {name.casefold().split()[-1] for name in names}
 
 
 def _marked(page: Document, lines: list[Line]) -> list[str]:
@@ -65,38 +73,36 @@ def _marked(page: Document, lines: list[Line]) -> list[str]:
     return names + [name for name in unseen if name.replace(" ", "").lower() in near.lower()] or unseen[:1]
 
 
-def _led_by_by(page: Document, lines: list[Line]) -> list[str]:
+def _opens_with_by(line: Line, page: Document) -> bool:
+    by = BY.match(_spaced(line) if line.text.startswith("By") else line.text)
+    return bool(by) and (line not in page.body or (len(line.text) < 60 and not ends_sentence(line.text)))
+
+
+def _with_coauthors(line: Line, page: Document) -> str:
+    """The names may go on in the next boxes."""
+    parts, is_open = [_spaced(line)], bool(BY.fullmatch(line.text))
+    for other in page.layout.lines[line.index + 1 : line.index + 10]:
+        connects = bool(_CONNECTOR.fullmatch(other.text))
+        is_coauthor = other.text[:3] == line.text[:3] and other.box.names == line.box.names and other not in page.body
+        if len(other.text) > LONGEST or not (is_open or connects or is_coauthor):
+            break
+        parts, is_open = [*parts, _spaced(other)], connects
+    return " | ".join(parts)
+
+
+def _likely_bylines(page: Document, lines: list[Line]) -> Iterator[str]:
+    """For a page with no plain byline: "by" after a date, a line so named or linked, or a name under the headline."""
     for line in lines:
-        by = BY.match(line.text if not line.text.startswith("By") else _spaced(line))
-        if by and (line not in page.body or (len(line.text) < 60 and not ends_sentence(line.text))):
-            # The names may go on in the next boxes.
-            parts, is_open = [_spaced(line)], by.end() == len(line.text)
-            for other in page.layout.lines[line.index + 1 : line.index + 10]:
-                connects = bool(_CONNECTOR.fullmatch(other.text))
-                is_coauthor = other.text[:3] == line.text[:3] and other.box.names == line.box.names
-                if len(other.text) > LONGEST or not (is_open or connects or (is_coauthor and other not in page.body)):
-                    break
-                parts.append(_spaced(other))
-                is_open = connects
-            return [" | ".join(parts)]
-    return []
-
-
-def _likely_bylines(page: Document, lines: list[Line]) -> Iterator[list[str]]:
-    """Weaker signs, for a page that has no plain byline."""
-    for line in lines:
-        if inner := _DATED_BY.search(line.text[:80]):
-            yield [line.text[inner.end() :]]
-        if line.linked and line not in page.body:
-            yield _linked_names(line)
-        if any(_NAMED_BYLINE.search(box.names) for box in (line.box, line.box.parent) if box):
-            yield [_spaced(line)]
-
-
-def _linked_names(line: Line) -> list[str]:
-    """The texts of the line's links to writers' own pages."""
-    links = (link for link in line.box.node.css("a[href]")[:20] if AUTHOR_PAGE.search(link.attributes["href"] or ""))
-    return [name for link in links if (name := one_line(link.text())) and name in line.text]
+        inner, around = _DATED_BY.search(line.text[:80]), " ".join(box.names for box in islice(line.box.lineage(), 2))
+        is_named = inner or _NAMED_BYLINE.search(around) or (AUTHOR_PAGE.search(line.href) and line not in page.body)
+        is_under = page.body and page.headline.start < line.index < page.body[0].index and line.box.tag not in HEADINGS
+        is_bare = (
+            is_under and not _CREDIT.search(f"{line.text} {line.href} {around}") and is_first_name(line.text.split()[0])
+        )
+        if is_named or (is_bare and not ends_sentence(line.text)):
+            names = split_names([text := line.text[inner.end() :] if inner else _spaced(line)], [])
+            if names and (is_person(names[0]) or is_named):
+                yield text
 
 
 def _spaced(line: Line) -> str:

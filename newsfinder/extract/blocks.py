@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from newsfinder.extract.layout import HEADINGS, Box, Layout, Line
 from newsfinder.extract.roles import Role
 
-PARAGRAPHS = HEADINGS | {"p", "li", "ul", "ol", "dl", "dd", "dt", "blockquote", "pre", "span"}
+_PARAGRAPHS = HEADINGS | {"p", "li", "ul", "ol", "dl", "dd", "dt", "blockquote", "pre", "span"}
 _ROWS = frozenset({"tr", "tbody", "table"})
 _SENTENCE_END = re.compile(r"[.!?…。！？:][\"”’»')\]]*$")
 _FIELDS = "input[type=email], input[type=tel], input[name*=mail i]"
@@ -133,6 +133,6 @@ def find_blocks(lines: list[Line], marks: Marks) -> list[Block]:
 
 def _is_paragraph(box: Box, line: Line) -> bool:
     """Is it one paragraph, list or table among others, and not the box that holds them?"""
-    if box.tag in PARAGRAPHS or box.end - box.start == 1:
+    if box.tag in _PARAGRAPHS or box.end - box.start == 1:
         return True
     return box.tag in _ROWS and line.box.tag in ("td", "th")

@@ -3,17 +3,7 @@
 import re
 from itertools import pairwise
 
-from newsfinder.extract.blocks import (
-    HARMLESS,
-    PARAGRAPHS,
-    Block,
-    Known,
-    Marks,
-    ends_sentence,
-    find_blocks,
-    lineages,
-    prose_of,
-)
+from newsfinder.extract.blocks import HARMLESS, Block, Known, Marks, ends_sentence, find_blocks, lineages, prose_of
 from newsfinder.extract.boilerplate import announces_more, is_boilerplate, is_paywall_notice, is_sign_off
 from newsfinder.extract.container import COMMENTS_START, Container, Pointers
 from newsfinder.extract.layout import HEADINGS, Box, Layout, Line
@@ -22,7 +12,6 @@ from newsfinder.extract.paywall import is_scrambled
 
 _BYLINE = re.compile(r"(?:[Bb]y|BY|Written by|Por):? [A-Z].{0,80}(?<![a-z]{3}\.)$")
 _DATE_LINE = re.compile(r"(?:\w+,? )?\w+\.? \d\d?, \d{4}\b.{0,20}$|\d\d?/\d\d?/\d\d.{0,20}$")
-_LINK_LABEL = re.compile(r"[^.:]{2,40}: |Read [Mm]ore ")
 
 
 def find_body(layout: Layout, url: str, pointers: Pointers, *, is_live: bool = False) -> list[Line]:
@@ -77,13 +66,10 @@ def _with_short_lines(layout: Layout, marks: Marks, blocks: list[Block], ends: d
     # A box that holds only other prose takes its short lines with it.
     outermost = {line.index: _child_of(own, line.box) for line in region}
     others = {outermost[line.index] for line in region if line.index not in prose and prose_of(line)}
-    in_paragraphs = core.lines[0].box.tag == "p"
-    kept = []
-    for line in _unmarked(region, marks, boxes):
-        is_loose = in_paragraphs and line.box.tag in ("div", "span", "section", "center") and line.box not in own
-        if line.index in prose or not (outermost[line.index] in others or is_loose):
-            kept.append(line)
-    return kept
+    # Among paragraphs, a line in a bare <div> is a label or an advertisement.
+    loose = ("div", "span", "section", "center") if core.lines[0].box.tag == "p" else ()
+    short = (x for x in region if outermost[x.index] not in others and (x.box.tag not in loose or x.box in own))
+    return _unmarked([layout.lines[n] for n in sorted(prose.union(x.index for x in short))], marks, boxes)
 
 
 def _child_of(own: Known, box: Box) -> Box:
@@ -94,7 +80,6 @@ def _child_of(own: Known, box: Box) -> Box:
 
 def _cleaned(lines: list[Line]) -> list[Line]:
     kept: list[Line] = []
-    seen = set()
     links = 0  # since the last line that was kept
     in_list = False  # of other stories
     total = rest = sum(len(line.text) for line in lines)
@@ -106,44 +91,20 @@ def _cleaned(lines: list[Line]) -> list[Line]:
             in_list = announces_more(text)
             if kept and ((in_list and rest < 0.1 * total) or (is_paywall_notice(text) and rest < 0.5 * total)):
                 break  # all that follows is other stories, or the subscription offer
-        elif _is_link(line):
+        elif line.linked > 0.95 or (line.linked > 0.65 and not ends_sentence(text)):
             links += 1
             if links == 2 and kept and kept[-1].box.tag in HEADINGS and kept[-1].index == line.index - 2:
                 kept.pop()  # the heading over a list of links
-        elif not (in_list or is_scrambled(text) or text in seen):
+        elif not (in_list or is_scrambled(text)):
             kept.append(line)
             links = 0
-            if len(text) > 40 and line.box.tag != "p":  # a caption that a slideshow repeats
-                seen.add(text)
-    return [line for line in kept if not _is_pulled_quote(line, kept)]
-
-
-def _is_pulled_quote(line: Line, lines: list[Line]) -> bool:
-    """Words of the story that are shown again in large type."""
-    if "blockquote" not in (line.box.tag, line.box.parent and line.box.parent.tag) or len(lines) > 300:
-        return False
-    quoted = line.text.strip('“”"‘’.,… ')
-    return len(quoted) > 25 and any(quoted in other.text and len(other.text) > len(line.text) for other in lines)
-
-
-def _is_link(line: Line) -> bool:
-    if line.linked > 0.3 and (label := _LINK_LABEL.match(line.text)):  # "Schools: " and another story's headline
-        rest = line.text[label.end() :]
-        if line.linked * len(line.text) > len(rest) - 2 and rest.count(" ") >= 3:
-            return True
-    return line.linked > 0.95 or (line.linked > 0.65 and not ends_sentence(line.text))
+    return kept
 
 
 def _trimmed(lines: list[Line]) -> list[Line]:
-    """Without the bylines and labels before the first sentence, and the headings and sign-offs after the last."""
-    start = next((n for n, line in enumerate(lines[:8]) if not _is_label(line)), 0)
+    """Without the bylines and dates before the first sentence, and the headings and sign-offs after the last."""
+    start = next((n for n, x in enumerate(lines[:8]) if not (_BYLINE.match(x.text) or _DATE_LINE.match(x.text))), 0)
     end = len(lines)
     while end > start + 1 and (lines[end - 1].box.tag in HEADINGS or is_sign_off(lines[end - 1].text)):
         end -= 1
     return lines[start:end]
-
-
-def _is_label(line: Line) -> bool:
-    if _BYLINE.match(line.text) or _DATE_LINE.match(line.text):
-        return True
-    return len(line.text) < 60 and line.box.tag not in PARAGRAPHS and not ends_sentence(line.text)

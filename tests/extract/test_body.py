@@ -39,7 +39,6 @@ OTHER = '<a href="/news/ferry/">Ferry timetable changes again as the winter seas
         "<p>A barge waits in the channel on Tuesday. (AP Photo/Kim Lens)</p>",
         "<p>A barge waits in the channel on Tuesday. (Kim Lens/The Bugle)</p>",
         "<p>A barge waits in the channel on Tuesday. Photo by Kim Lens.</p>",
-        "<blockquote><p>“We cannot wait for another season”</p></blockquote>",
         "<script>document.write('<p>not text</p>')</script><!-- <p>nor this</p> -->",
     ],
 )
