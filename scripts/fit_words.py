@@ -34,7 +34,7 @@ Vote = tuple[str, str, str, int]  # a list, a word, a site, and whether the site
 
 def use(table: dict[str, frozenset[str]]) -> None:
     WORDS.update(table)
-    for cached in (name_role, role_of, rank_url):
+    for cached in (name_role, role_of, read_address, rank_url):
         cached.cache_clear()
 
 
@@ -87,10 +87,9 @@ def _link_votes() -> Iterator[Vote]:
             folders = address.folders - {"".join(address.slug)}
             vote = 1 if is_story == (name == "story folders") else -1
             yield from ((name, word, site, vote) for word in folders & CANDIDATES[name])
-        said = phrases_in(address.slug[:8]) | phrases_in(text.lower().split()[:4])
+        said = {"-".join(address.slug), *phrases_in(address.slug), *phrases_in(text.lower().split())}
         for phrase in said & CANDIDATES["standing phrases"]:
-            if "-" in phrase or [phrase] == address.slug:
-                yield "standing phrases", phrase, site, -1 if is_story else 1
+            yield "standing phrases", phrase, site, -1 if is_story else 1
         is_other = is_story or address.has_id or ruled_out(address) or address.folders & WORDS["never stories"]
         if not is_other and len(address.slug) < 5:
             words = (word for word in address.slug if word.isalpha() and (is_ordinary(word) or not is_first_name(word)))

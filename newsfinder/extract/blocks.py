@@ -71,20 +71,17 @@ class Marks:
 
     def __init__(self, layout: Layout, url: str) -> None:
         self._lines, self._url = layout.lines, url
-        self._known: dict[Box, frozenset[str]] = {}
+        self._known: Known = {}
 
     def up_to(self, box: Box, around: Known) -> frozenset[str]:
         """Of the box and those around it, short of the ones in `around`, which also remembers the answers."""
         path, outer = [], box
-        while outer not in around:
+        while outer not in around and outer.parent:
             path.append(outer)
-            if not outer.parent:
-                break
             outer = outer.parent
         found = around.get(outer, _NONE)
         for inner in reversed(path):
-            own = self.of(inner)
-            found = around[inner] = found | own if own else found
+            found = around[inner] = found | own if (own := self.of(inner)) else found
         return found
 
     def of(self, box: Box) -> frozenset[str]:
@@ -133,6 +130,4 @@ def find_blocks(lines: list[Line], marks: Marks) -> list[Block]:
 
 def _is_paragraph(box: Box, line: Line) -> bool:
     """Is it one paragraph, list or table among others, and not the box that holds them?"""
-    if box.tag in _PARAGRAPHS or box.end - box.start == 1:
-        return True
-    return box.tag in _ROWS and line.box.tag in ("td", "th")
+    return box.tag in _PARAGRAPHS or box.end - box.start == 1 or (box.tag in _ROWS and line.box.tag in ("td", "th"))

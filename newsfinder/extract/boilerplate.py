@@ -94,7 +94,8 @@ _COPYRIGHT = re.compile(r"(?:©|(?i:copyright|\(c\))(?: ?(?:©|\([cC]\)))? ?\d{4
 # The heading over what comes after a story.
 _AFTERWARDS = _pattern(r"""
     (?!no comment$)(?:\d+|one|no|reader) (?:comments?|responses?|replies|thoughts?)(?: (?:to|on) .*)?
-    comments(?: \(\d+)?|(?:leave|post|add) a (?:comment|reply)|join the (?:conversation|discussion)|about the (?:author|writer)s?
+    comments(?: \(\d+)?
+    (?:leave|post|add) a (?:comment|reply)|join the (?:conversation|discussion)|about the (?:author|writer)s?
 """)
 _PUNCTUATION = " .:!-–—…*[]()>»•"
 

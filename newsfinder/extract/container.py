@@ -78,7 +78,7 @@ class Container:
         near = [box for box in around if box.end - box.start <= sizes[:3][-1]][-1]
         whole = next(box for box in around if box in self._around_headline)
         named = next((box for box in own.lineage() if box.role is Role.BODY), None)
-        keywords = set(_KEYWORD.findall(f"{self._pointers.title.lower()} {_opening(core, 20)}"))
+        keywords = set(f"{self._pointers.title.lower()} {_opening(core, 20)}".split())
         for block in self.blocks:
             box, start, end = block.lines[0].box, block.lines[0].index, block.lines[-1].index
             if block is core or end < self._start < first or not (_holds(near, start) or _holds(whole, start)):
@@ -88,7 +88,10 @@ class Container:
             between = self._lines[last + 1 : start] if start > last else self._lines[end + 1 : first]
             is_plain, same_tag, text = marks <= HARMLESS, (box.tag, box.role) == (own.tag, own.role), _opening(block, 3)
             is_text = block.holder is core.holder if same_tag else box.tag in _TEXT_TAGS or "quotation" in marks
-            adjoins, words = is_plain and same_tag and len(between) < 5, _KEYWORD.findall(text)
+            adjoins, words = (
+                is_plain and same_tag and len(between) < 5,
+                [word for word in text.split() if len(word) > 4],
+            )
             is_alike = is_plain and same_tag and box.names == own.names
             signs = {
                 "prior": 1,
@@ -121,7 +124,7 @@ class Container:
         lines, line, opening = block.lines, block.lines[0], self._pointers.summary[:50]
         is_beside = self._is_enclosed and not _holds(self._own_article, line.index)
         return {
-            **dict.fromkeys(marks - {"quotation"}, 1.0),
+            **dict.fromkeys(marks - {"quotation", "article"}, 1.0),
             **{name: since < end < line.index for name, end in self.ends.items()},
             "in another article": "article" in marks and is_beside,
             "prose": log(block.prose / 100),

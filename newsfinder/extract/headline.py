@@ -12,8 +12,6 @@ from newsfinder.extract.roles import Role
 
 _WORD = re.compile(r"\w+")
 _SEPARATOR = re.compile(r"( [-–—·•»«/~>]{1,2} | ?\| ?| :: )")
-_NAMED_HEADLINE = re.compile(r"headline|\bhed\b|(?:entry|post|article|story|page|news|asset)[-_]*(?:title|head)", re.I)
-_NAMED_SITE = re.compile(r"logo|brand|(?:site|blog)[-_]*(?:title|name)", re.IGNORECASE)
 _LONGEST = 300
 _SURE = 1.6  # an <h1> with the words of a declared title
 _ENOUGH = 0.55  # an <h1> has this score by itself; any other line needs to resemble a declared title
@@ -114,7 +112,5 @@ def _score(text: str, line: Line, tag: str, titles: set[frozenset[str]]) -> floa
     if not own or (tag != "h1" and score < 0.6 and titles):
         return 0
     score += 0.6 if tag == "h1" else 0.2 if tag in HEADINGS else 0
-    score += 0.2 * bool(_NAMED_HEADLINE.search(line.box.names)) - 0.15 * (line.linked > 0.5) - 0.2 * (len(own) < 3)
-    around = list(islice(line.box.lineage(), 3))
-    score -= 0.25 * any(box.role >= Role.BOILERPLATE for box in around)
-    return score - 0.5 * any(_NAMED_SITE.search(box.names) for box in around)
+    is_aside = any(box.role >= Role.BOILERPLATE for box in islice(line.box.lineage(), 3))
+    return score - 0.15 * (line.linked > 0.5) - 0.2 * (len(own) < 3) - 0.25 * is_aside

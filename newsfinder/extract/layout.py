@@ -174,9 +174,5 @@ def _describe(tag: str, attributes: dict[str, str | None]) -> tuple[str, bool]:
     names = names[:_NAMES_READ]
     if "-" in tag:  # a custom element is named for what it is
         names += f" {tag}"
-    return names, hidden or _is_hidden_class(names)
-
-
-def _is_hidden_class(names: str) -> bool:
-    """Each of those classes holds one of three strings, which are quicker to look for."""
-    return ("hid" in names or "-none" in names or "r-" in names) and bool(_HIDDEN_CLASS.search(names))
+    may_hide = "hid" in names or "d-none" in names or "sr-" in names or "reader" in names  # quicker than the search
+    return names, hidden or (may_hide and bool(_HIDDEN_CLASS.search(names)))

@@ -1,7 +1,8 @@
 """The names in a byline, told from the job titles, outlets, dates and links that stand beside them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 
 from newsfinder.extract.headline import is_site_name
 from newsfinder.extract.text import one_line
@@ -58,7 +59,7 @@ def split_names(bylines: Iterable[str], site_names: list[str]) -> list[str]:
     others: list[str] = []
     for byline in dict.fromkeys(bylines):
         is_first = True
-        for between, found in _names(byline):
+        for between, found in _names(byline[:LONGEST]):
             name = _without_outlet(found, site_names)
             if is_site_name(name, site_names):
                 continue
@@ -124,10 +125,11 @@ def _continues_name(before: str, word: str) -> bool:
     return not (is_ordinary(word) or _OUTLET.search(word))
 
 
-def _names(byline: str) -> Iterator[tuple[str, str]]:
+@lru_cache(maxsize=512)  # a page repeats its byline, and a site its writers
+def _names(byline: str) -> list[tuple[str, str]]:
     """Each with the words and signs that stand between it and the part before."""
-    text = one_line(_NOISE.sub(" | ", one_line(byline[:LONGEST])))
-    parts, between, is_first = ["", *_BETWEEN.split(text)], "", True
+    text = one_line(_NOISE.sub(" | ", one_line(byline)))
+    parts, between, is_first, found = ["", *_BETWEEN.split(text)], "", True, []
     for sign, part in zip(parts[::2], map(str.strip, parts[1::2]), strict=True):
         between += sign
         if by := BY.match(part):
@@ -145,5 +147,6 @@ def _names(byline: str) -> Iterator[tuple[str, str]]:
         )
         is_name = is_name or (text[2:].islower() and len(words) in (2, 3))  # left to the style sheet to capitalise
         if 0 < len(words) <= 5 and len(name) > 1 and name[0].isalpha() and is_name and not _NOBODY.fullmatch(name):
-            yield between, name
+            found.append((between, name))
         between, is_first = "", False
+    return found

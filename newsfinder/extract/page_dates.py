@@ -33,7 +33,7 @@ _DATE = re.compile(
     rf"(?P<day>{_DAY})(?:[ ,|/@·•T–—-]{{0,3}}(?:at )?(?P<late>{_CLOCK}))?",
     re.IGNORECASE,
 )
-_DIGITS = re.compile(r"\d\d")  # every date has two, and they are quicker to look for
+_YEAR = re.compile(r"[\d/]\d\d(?:\d|\b)")  # every date has one, and it is quicker to look for
 _CHANGED = re.compile(r"updat|modif|revised|edited|actualiz", re.IGNORECASE)
 _POSTED = re.compile(r"publi|posted|created|pubdate|entry-date", re.IGNORECASE)
 _NOT_THE_STORYS = re.compile(r"today|current|clock|masthead|weather|caption", re.IGNORECASE)
@@ -70,7 +70,7 @@ def shows_date(page: Document) -> bool:
 
 
 def has_date(text: str) -> bool:
-    return bool(_DIGITS.search(text, 0, 200) and _DATE.search(text[:200]))
+    return bool(_YEAR.search(text, 0, 200) and _DATE.search(text[:200]))
 
 
 def _dates(page: Document, zone: tzinfo) -> Iterator[Published]:
@@ -143,7 +143,7 @@ def _marked_dates(page: Document, line: Line) -> Iterator[str]:
 
 def written_dates(page: Document, line: Line) -> Iterator[str]:
     """The dates that a line spells out, unless they are part of a sentence or follow the word "updated"."""
-    for match in _DATE.finditer(line.text):
+    for match in _DATE.finditer(line.text) if _YEAR.search(line.text) else ():
         before = line.text[: match.start()]
         is_prose = line.text.endswith(".") or line.text[match.end() :].startswith(". ")
         in_sentence = len(line.text) - len(match[0]) > 25 and is_prose and not _POSTED.search(before)

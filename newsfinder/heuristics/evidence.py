@@ -15,7 +15,7 @@ from newsfinder.extract.page_dates import has_date, shows_date
 from newsfinder.extract.roles import Role
 from newsfinder.extract.text import plain
 from newsfinder.extract.weights import WORDS, Signs
-from newsfinder.heuristics.url_rank import read_address, ruled_out
+from newsfinder.heuristics.url_rank import phrases_in, read_address, ruled_out
 
 _NUMBERED = re.compile(r"[=/-]\d{4}|id=\d")
 _WE_AND_YOU = re.compile(r" (?:our|your|us)\b")
@@ -70,7 +70,7 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
         "listed": listed_as is not None,
         "listed and dated": listed_as is not None and dated,
         "listed by its headline": resembles(listed_as or "", title),
-        "standing page": _is_standing(page, is_news=is_reported or has_dateline),
+        "standing page": _is_standing(page, is_news=is_reported or has_dateline or (signed and dated)),
         "in the site's menu": not (signed or has_dateline or metadata.stories) and _is_in_menu(page),
         "contest": not (signed and prose > 1500) and _is_contest(title.lower(), page.text.lower()),
         "event": not is_reported and _is_event(page),
@@ -95,9 +95,8 @@ def _is_standing(page: Page, *, is_news: bool) -> bool:
     said, phrases = words(page.headline.text), WORDS["standing phrases"]
     if "-".join(said) in phrases or _LISTING_TITLE.fullmatch(page.headline.text.lower()):
         return True
-    ends = {"-".join(said[-2:]), *("-".join(said[:count]) for count in (2, 3, 4))}
     is_of_site = len(said) > 1 and said[0] in phrases and is_site_name(" ".join(said[1:]), page.site_names)
-    return not is_news and len(said) < 11 and (is_of_site or not phrases.isdisjoint(ends))
+    return not is_news and len(said) < 11 and (is_of_site or not phrases.isdisjoint(phrases_in(said)))
 
 
 def _is_contest(title: str, text: str) -> bool:

@@ -24,7 +24,9 @@ _FILE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|pdf|docx?|xlsx?|pptx?|csv|txt|rtf|zip|gz|exe|dmg|apk|mp[34]|m4[av]"
     r"|wav|ogg|aac|mov|avi|wmv|webm|m3u8?|pls|css|js|json|xml|rss|atom|ics|woff2?|ttf|epub)/?$"
 )
-_PAGE_ENDING = re.compile(r"(?:/index|/default|/amp)*(?:\.(?:s?html?|php|aspx?|cfm|jsp|ece|cms|stm|amp|do))?/?$")
+_PAGE_ENDING = re.compile(
+    r"(?=[/.])(?:/index|/default|[/.]amp){0,2}(?:\.(?:s?html?|php|aspx?|cfm|jsp|ece|cms|stm|do))?/?$"
+)
 _VIEW = re.compile(r"feed|rss|atom|comments|trackback|embed|print|email|share|comment-page-\d+")  # of the page above
 _WORD = re.compile(r"[^-_+,.~\s]+")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")  # Thai, Japanese and Chinese
@@ -78,6 +80,7 @@ def rank_parts(url: str, text: str = "") -> dict[str, float]:
     return {sign: weights[sign] for sign in link_signs(address, text or "") if weights.get(sign)}
 
 
+@lru_cache(maxsize=16)  # a page's address is read for its rank and again for the verdict
 def read_address(url: str) -> Address:
     found = _ADDRESS.match(url.strip().lower()) if len(url) <= limits.URL_CHARS else None
     path, query = found.groups("") if found else ("", "")
@@ -90,7 +93,7 @@ def read_address(url: str) -> Address:
             slug = words if any(word[0].isalpha() for word in words) and len(words) > bool(ids) else []
     has_id = has_id or any(_ID.search(segment) and not _DATE_PART.fullmatch(segment) for segment in segments[-1:])
     folders = {name.replace("-", "").replace("_", "") for name in (*segments, "".join(slug) if len(slug) < 3 else "")}
-    if query and folders.isdisjoint(WORDS["never stories"] | WORDS["seldom stories"]):
+    if query and folders.isdisjoint(WORDS["never stories"]) and folders.isdisjoint(WORDS["seldom stories"]):
         has_id = has_id or bool(_STORY_QUERY.search(query) or (not path and re.match(r"p=\d", query)))
     return Address(path, query, slug, folders, has_id)
 
@@ -126,7 +129,7 @@ def link_signs(address: Address, text: str) -> Iterator[str]:
     elif "news" in folders and len(slug) > 1:
         yield "news folder"
     telling = [word for word in slug if word not in _GLUE]
-    if not period and len(slug) < 9 and any("-" in phrase for phrase in phrases_in(slug) & WORDS["standing phrases"]):
+    if not period and len(slug) < 9 and phrases_in(slug) & WORDS["standing phrases"]:
         yield "standing page"
     # Few sections have a longer name, and many headlines have only common words.
     elif 0 < len(telling) < 4 and not (period or address.has_id) and telling[-1] in sections:
@@ -140,8 +143,8 @@ def link_signs(address: Address, text: str) -> Iterator[str]:
 
 
 def phrases_in(words: list[str]) -> set[str]:
-    """Each run of up to four of the words, joined by hyphens."""
-    return {"-".join(words[start : start + count]) for start in range(len(words)) for count in range(1, 5)}
+    """The first and the last two to four words, joined by hyphens. In the middle of a headline they say nothing."""
+    return {"-".join(part) for count in (2, 3, 4) for part in (words[:count], words[-count:]) if len(part) > 1}
 
 
 def _text_words(text: str) -> list[str]:

@@ -68,10 +68,40 @@ def test_only_the_writers_are_authors(story, top, count):
         ({"@type": "Organization", "name": "Blue Heron"}, "<p>By Dana Reyes</p>", 1),
         ({"@type": "Person", "name": "Dana Reyes"}, "<p>By Dana Reyes, Blue Heron</p>", 1),
         ("dreyes", "<p>By Dana Reyes</p>", 1),
+        ("Dana Reyes", "<p>DANA REYES and SAM POE</p>", 2),
+        ("Dana K. Reyes", "<p>By Dana Reyes and Sam Poe</p>", 2),
+        (
+            "Dana Reyes",
+            "<div><a rel=author href=/d>Dana Reyes</a></div><div><a rel=author href=/s>Sam Poe</a></div>",
+            2,
+        ),
+        ("Harbor News Service", "<div>By Harbor News Service</div><p>By Dana Reyes, HNS</p>", 1),
     ],
 )
 def test_declared_and_shown_authors_complete_each_other(story, author, top, count):
     assert story.read(ld={"author": author}, top=top).authors == NAMES[:count]
+
+
+@pytest.mark.parametrize(
+    ("top", "count"),
+    [
+        ("<div>Dana Reyes</div>", 1),
+        ("<div>Dana Reyes, @dreyes</div>", 1),
+        ("<div>Dana Reyes and Sam Poe, The Bugle</div>", 2),
+        ("<div>Dana Reyes / Getty Images</div>", 0),
+        ("<div class=credit>Dana Reyes</div>", 0),
+        ("<div><a href='/topics/dana-reyes'>Dana Reyes</a></div>", 0),
+        ("<h2>Dana Reyes</h2>", 0),
+        ("<div>Dana Reyes is opposed.</div>", 0),
+    ],
+)
+def test_a_name_alone_under_the_headline_is_a_byline(story, top, count):
+    assert story.read(top=top).authors == NAMES[:count]
+
+
+def test_the_organisation_that_is_shown_goes_before_the_desk_that_is_declared(story):
+    article = story.read(ld={"author": "Bugle staff"}, top="<p>By State Health Department</p>")
+    assert article.authors == ["State Health Department"]
 
 
 @pytest.mark.parametrize("name", ["Dana Post", "Ana María de la Cruz", "Kim Page", "April May"])

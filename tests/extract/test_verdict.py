@@ -115,10 +115,20 @@ def test_other_pages_are_known_by_their_template(story, template):
 
 @pytest.mark.parametrize(
     "title",
-    ["About 200 lose power", "From the archives", "Author: Small towns need their own bookshops", "Contact lost"],
+    [
+        "About 200 lose power",
+        "From the archives",
+        "Author: Small towns need their own bookshops",
+        "Contact lost",
+        "Stop sign in town is stolen",
+    ],
 )
 def test_news_that_sounds_like_a_standing_page_is_kept(story, title):
     assert dressed(story, title).is_article
+
+
+def test_signed_news_may_open_as_a_standing_page_does(story):
+    assert dressed(story, "Privacy policy of the library is rewritten", SIGNED + story.p()).is_article
 
 
 def test_a_brief_or_a_teaser_above_other_headlines_is_kept(story):

@@ -28,7 +28,7 @@ STORIES = f"""
     /2026/03/04/council-votes/amp/ /news/council-delays-bridge-vote?utm_source=rss#comments
     /noticias/el-concejo-aplaza-la-votaci%C3%B3n /obituaries/jane-doe /category/news/2026/03/04/council-votes/
     /topics/health/clinic-to-close-after-forty-years-downtown /news/mayor-asks-residents-to-work-with-police
-    /noticia/puente-cerrado /posts/council-votes/ /obituary/jane-doe
+    /noticia/puente-cerrado /posts/council-votes/ /obituary/jane-doe /stolen-stop-sign-in-river-is-found/
 """.split()
 OTHERS = f"""
     / /index.html /news/ /news/local-news/ /sports/high-school-sports/ /news/crime-and-courts/ /things-to-do/
