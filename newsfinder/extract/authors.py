@@ -34,8 +34,8 @@ def find_bylines(page: Document) -> list[list[str]]:
     declared = [metadata.texts("author") or metadata.texts("creator"), *(metadata.tags.get(name, []) for name in _META)]
     lines = [line for line in page.around_headline if len(line.text) <= LONGEST and line is not page.headline.line]
     # Agency copy may have the agency's byline under the headline, and the writer's as the first line of the text.
-    led = [x for x in lines if _opens_with_by(x, page)]
-    led = [[_with_coauthors(x, page)] for x in led[:2] if x is led[0] or page.headline.start < x.index < start]
+    by = [line for line in lines if _opens_with_by(line, page)]
+    led = [[_with_coauthors(x, page)] for x in by[:2] if x is by[0] or page.headline.start < x.index < start]
     marked = [name for name in _marked(page, lines) if not led or name.casefold() in led[0][0].casefold()]
     found = [bylines for bylines in (*declared, marked, *led) if bylines]
     names = next(filter(None, (split_names(bylines, page.site_names) for bylines in found)), None)
