@@ -97,7 +97,7 @@ def scores(problems: list[Problem], extra_words: dict[str, frozenset[str]]) -> I
         body = body_f1((found.text, page.text) for found, page in results if page.text)
         kept = mean(found.is_article for found, page in results if page.kind == "article")
         refused = [not found.is_article for found, page in results if page.kind != "article"]
-        line = f"{change}: {len(results)} pages, body F1 {body:.4f}, articles kept {kept:.3f}"
+        line = f"{change}: {len(results)} pages, body F1 {body:.3f}, articles kept {kept:.3f}"
         yield line + (f", other pages refused {mean(refused):.3f}" if refused else "")
     for source in sorted({link.source for _, link in links}):
         pairs = [(said, link.is_article) for said, link in links if link.source == source]

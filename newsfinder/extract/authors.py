@@ -22,7 +22,7 @@ _DATED_BY = re.compile(r"(?:\d|[ap]\.?m\.?|\b(?-i:[A-Z]{1,3}T)|ago|[|·•/–�
 AUTHOR_PAGE = re.compile(
     r"/(?:authors?|autor(?:es)?|by|bylines?|people|person|profiles?|staff|writers?|reporters?|contributors?|users)/\w"
 )
-_CREDIT = re.compile(r"photo|image|caption|credit|getty|/ ?(?:AP|AFP|Reuters)|tag|topic|categor", re.IGNORECASE)
+_CREDIT = re.compile(r"photo|image|caption|credit|reviewed|edited|/ ?A[FP]|\btags?\b|topic|categor", re.IGNORECASE)
 _CONNECTOR = re.compile(r"[,&]|,? ?(?:and|y)", re.IGNORECASE)
 _GLUED = re.compile(r"[a-z][A-Z]|\w@")
 _AUTHOR_ELEMENTS = "[itemprop~=author], a[rel~=author], .author, .author-name, .byline-name, .fn, .authors > li"
@@ -35,7 +35,7 @@ def find_bylines(page: Document) -> list[list[str]]:
     lines = [line for line in page.around_headline if len(line.text) <= LONGEST and line is not page.headline.line]
     # Agency copy may have the agency's byline under the headline, and the writer's as the first line of the text.
     by = [line for line in lines if _opens_with_by(line, page)]
-    led = [[_with_coauthors(x, page)] for x in by[:2] if x is by[0] or page.headline.start < x.index < start]
+    led = [[_with_coauthors(x, page)] for x in by[:2] if x.index <= start or (x is by[0] and not any(declared))]
     marked = [name for name in _marked(page, lines) if not led or name.casefold() in led[0][0].casefold()]
     found = [bylines for bylines in (*declared, marked, *led) if bylines]
     names = next(filter(None, (split_names(bylines, page.site_names) for bylines in found)), None)
@@ -46,12 +46,12 @@ def find_bylines(page: Document) -> list[list[str]]:
 
 
 def find_authors(places: list[list[str]], site_names: list[str]) -> list[str]:
-    """The first people that are named; without any, the agency or desk that the page shows or else declares."""
-    found = [names for bylines in dict.fromkeys(map(tuple, places)) if (names := split_names(bylines, site_names))]
-    shown = split_names(places[-1], site_names) if places and BY.match(places[-1][0]) else []
-    best = next((names for names in found if is_person(names[0])), shown or next(iter(found), []))
-    # Metadata often has room for one name only, where the page shows them all.
-    return next((names for names in found if _surnames(names) > _surnames(best)), best)
+    """People go before an agency or a desk, and a byline before metadata, which may name whoever posted the story."""
+    found = {tuple(bylines): names for bylines in places if (names := split_names(bylines, site_names))}
+    best = min(found, key=lambda bylines: (not is_person(found[bylines][0]), not BY.match(bylines[0])), default=())
+    # One place may have room for a single name, where another has them all.
+    fuller = (names for names in found.values() if _surnames(names) >= _surnames(found[best]))
+    return max(fuller, key=len, default=[])
 
 
 def _surnames(names: list[str]) -> set[str]:
@@ -60,7 +60,7 @@ def _surnames(names: list[str]) -> set[str]:
 
 def _marked(page: Document, lines: list[Line]) -> list[str]:
     """The names that are marked up as authors, each in its own element."""
-    near = "".join(line.text for line in lines).replace(" ", "")
+    near = "".join(line.text for line in lines if not _CREDIT.match(line.text)).replace(" ", "")
     names, unseen = [], []
     for node in page.story_element.css(_AUTHOR_ELEMENTS)[:20]:
         inner = node.css_first("[itemprop~=name]") or node

@@ -34,7 +34,6 @@ _SPONSOR_LABEL = re.compile(
 )
 _OBITUARY_TITLE = re.compile(r"obituary(?::| for )|.{5,50} obituary(?: \(?\d{4}.*)?$", re.IGNORECASE)
 _TO_SELLER = re.compile(r"(?:contact|e-?mail|message) (?:the )?seller|reply to this (?:ad|listing)", re.I)
-_OFFER_TYPES = ("jobposting", "realestatelisting", "product", "vehicle", "car")
 _MEDIA = ("video", "gallery")
 _MEDIA_TYPES = {"video": ("videoobject",), "gallery": ("imagegallery", "mediagallery")}
 _MEDIA_TITLE = re.compile(
@@ -82,12 +81,13 @@ def kind_of_page(page: Document, sections: list[str], *, signed: bool) -> str:
     beside = page.layout.lines[max(start - 2, 0) : start + 4] if page.headline.line else []
     if metadata.has_type("advertisercontentarticle") or any(_is_sponsors(x) for x in beside if x.index != start):
         return "sponsored"
-    # A review declares the product too, but it has a writer.
-    is_offer = metadata.has_type(*_OFFER_TYPES) or metadata.tag("og:type").startswith("product")
-    lines = page.layout.lines[start : start + 30]
-    if not (signed or metadata.stories) and (is_offer or any(_TO_SELLER.fullmatch(line.text) for line in lines)):
+    is_written = signed or bool(metadata.stories)  # as a review is, which declares the product too
+    is_product = metadata.has_type("product", "vehicle", "car") or metadata.tag("og:type").startswith("product")
+    is_offer = metadata.has_type("jobposting", "realestatelisting") or (is_product and not is_written)
+    has_seller = any(_TO_SELLER.fullmatch(line.text) for line in page.layout.lines[start : start + 30])
+    if (is_offer or has_seller) and not (signed and metadata.stories):
         return "classified"
-    return next((kind for kind in _MEDIA if _is_media(page, kind, signed or bool(metadata.stories))), "article")
+    return next((kind for kind in _MEDIA if _is_media(page, kind, is_written)), "article")
 
 
 def _is_media(page: Document, kind: str, is_written: bool) -> bool:
@@ -105,14 +105,16 @@ def _is_media(page: Document, kind: str, is_written: bool) -> bool:
             return True
     if len(page.text) >= _MOST_TEXT[-1] or (declares_paywall(metadata) and not is_declared):
         return False
-    signs = 2 * is_declared + 2 * (is_typed and not metadata.stories) + is_named + bool(things or _shows(page, kind))
+    shown = bool(things or _shows(page, kind)) * (2 if kind == "gallery" and not is_written else 1)
+    signs = 2 * is_declared + 2 * (is_typed and not metadata.stories) + is_named + shown
     return len(page.text) < _MOST_TEXT[min(signs, 4)]
 
 
 def _shows(page: Document, kind: str) -> bool:
     """Does it have a player or a row of pictures of its own? A script may be left to draw them."""
     (selector, count), lines = _ELEMENTS[kind], page.layout.lines[page.headline.start : page.headline.start + 15]
-    if page.metadata.tag("og:video") if kind == "video" else any(_FIRST_SLIDE.fullmatch(x.text) for x in lines):
+    player = page.metadata.tag("og:video", "og:video:url", "twitter:player")
+    if player if kind == "video" else any(_FIRST_SLIDE.fullmatch(line.text) for line in lines):
         return True
     return len(list(islice(filter(page.is_own, page.story_element.css(selector)[:30]), count))) == count
 

@@ -10,20 +10,22 @@ from newsfinder.geo.lexicon import is_first_name, is_ordinary, is_surname
 
 LONGEST = 250
 BY = re.compile(
-    r"\W*(?:(?:written|posted|story|words|reported|reporting|edited|published|analysis|opinion|text|submitted|compiled"
-    r"|escrito|publicado)(?: and photos)? )?(?:by|por|von|par|(?:authors?|autora?|reporter|writer|text)(?=:))\b:? ?",
+    r"\W*(?:(?:written|authored|posted|story|article|words|report(?:ed|ing)|published|analysis|opinion|commentary"
+    r"|perspective|column|review|text|submitted|compiled|escrito|publicado)(?: and photos)? )?"
+    r"(?:by|por|von|par|(?:authors?|autora?|reporter|writer|text)(?=:))\b:? ?",
     re.IGNORECASE,
 )
 _NOISE = re.compile(r"\(.*?\)|\[.*?\]|<.*?>|\S*@\S+|https?://\S+|www\.\S+")
 _END = re.compile(
-    r"\b(?:(?:last |first )?(?:published|updated|posted)|on (?=\w+\.? \d|\d|\w+day|twitter)|follow\b"
-    r"|photo(?:graph)?s? by|(?:e-?mail|contact|twitter|facebook)\b|\d+[/.:-]\d|\d+ \w+ (?:ago|\d{4})|special to\b"
-    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d|(?:mon|tues|wednes|thurs|fri|satur|sun)day,)"
-    r"| (?:for|of|in|at|is|para) ",
+    r"\b(?:(?:last |first )?(?:published|updated|posted)|on(?::| \w+\.? \d| \d| \w+day| twitter)|\d+(?:[/.:-]\d| \w)"
+    r"|(?:photo(?:graph)?s?|edited|(?:\w+ly )?reviewed) by"
+    r"|(?:e-?mail|contact|twitter|facebook|follow|share|special to)\b"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d|(?:mon|tues|wednes|thurs|fri|satur|sun)day,)",
     re.IGNORECASE,
 )
+_PREPOSITION = re.compile(r" (?:for|of|in|at|is|para) ", re.IGNORECASE)
 _BETWEEN = re.compile(
-    r"((?<!\S)(?:and|&|(?-i:y)|und|et|with)(?!\S)|;|,(?! ?(?:jr|sr|ii|iii)\b)|[|/／•·]| [-–—] )", re.IGNORECASE
+    r"((?<!\S)(?:and|[&+]|(?-i:y)|und|et|with)(?!\S)|;|,(?! ?(?:jr|sr|ii|iii)\b)|[|/／•·]| [-–—] )", re.IGNORECASE
 )
 _JOB = re.compile(
     r"(?:(?:writer|reporter|editor|correspondent|columnist|contributor|producer|journalist|photographer|anchor|intern"
@@ -37,12 +39,11 @@ _OUTLET = re.compile(
     r"|online|the|group|university|institute|agency|sports|digital|courier|chronicle|dispatch|observer|examiner"
     r"|enterprise|sentinel|register|review|independent|democrat|bulletin|record|weekly|globe|monitor|mercury|county"
     r"|public|project|foundation|center|department|association|company|partners?|business|health|politics"
-    r"|redacci[oó]n|noticias|diario|agencias?)\b|\.(?:com|org|net)\b|\d",
+    r"|redacci[oó]n|noticias|diario|agenc(?:e|ias?)|recorder|statesman|leader|star|sun|league)\b"
+    r"|\.(?:com|org|net)\b|\d|^(?:los|las|san|santa|new|fort) ",
     re.IGNORECASE,
 )
-_OUTLET_START = re.compile(
-    r"(?:The|Associated|Reuters|Bloomberg|AP|AFP|CNN|NPR|USA|[KW][A-Z]{2,3})\b |(?:AP|AFP|CNN|Reuters)$"
-)
+_OUTLET_START = re.compile(r"(?:The|Associated|Reuters|Bloomberg|(?![IV]+\b|JR|SR)[A-Z]{2,4})(?: |$)")
 _NOBODY = re.compile(
     r"admin\w*|webmaster|authors?|unknown|anonymous|none|null|undefined|n/?a|guest|user|by|share|close|bio|comments?"
     r"|(?:view|more|about|read|watch|see|show) .*|.* (?:articles|stories|posts)|home|sun|mon|tues?|wed|thu(?:rs)?|fri"
@@ -59,8 +60,7 @@ def split_names(bylines: Iterable[str], site_names: list[str]) -> list[str]:
     others: list[str] = []
     for byline in dict.fromkeys(bylines):
         is_first = True
-        for between, found in _names(byline[:LONGEST]):
-            name = _without_outlet(found, site_names)
+        for between, name in _names(byline[:LONGEST], tuple(site_names)):
             if is_site_name(name, site_names):
                 continue
             if is_person(name) and (is_first or _is_coauthor(name, between)):
@@ -95,38 +95,32 @@ def _is_mere_word(word: str) -> bool:
     return len(word) > 3 and is_ordinary(word) and not (is_surname(word) or is_first_name(word))
 
 
-def _without_outlet(name: str, site_names: list[str]) -> str:
-    """Many bylines run on from the person to the outlet with no comma."""
-    words = name.split()
-    for count in range(2, len(words)):
+def _leading_name(words: list[str], site_names: tuple[str, ...], *, is_listed: bool) -> list[str]:
+    """A name may run on into a job or an outlet with no comma, and a job into a name. A job alone gives nothing."""
+    job = next((n for n, word in enumerate(words) if _JOB.fullmatch(word)), None)
+    is_name = len(words) > 2 and (is_first_name(words[0]) or not (is_listed or is_ordinary(words[0])))
+    for count in range(2, len(words) if job is None else job + 1):
         person, rest = " ".join(words[:count]), " ".join(words[count:])
         shouted = person.isupper() and not words[count].isupper() and not rest.endswith(".")
-        if (shouted or _OUTLET_START.match(rest) or is_site_name(rest, site_names)) and is_person(person):
-            return person
-    return name
-
-
-def _without_job(words: list[str], *, is_first: bool) -> list[str]:
-    """A title may run on from a name, or into one, and any words may qualify it."""
-    job = next((n for n, word in enumerate(words) if _JOB.fullmatch(word)), None)
+        is_outlet = (_OUTLET_START.match(rest) and not person.isupper()) or is_site_name(rest, site_names)
+        runs_on = job is not None or (
+            not is_listed and " " in rest and is_first_name(words[0]) and _OUTLET.search(rest)
+        )
+        ends = is_name and runs_on and (count == job or not _continues_name(*words[count - 1 : count + 1]))
+        if (shouted or is_outlet or ends) and is_person(person):
+            return words[:count]
     if job is None:
         return words
-    if job < 2 or not (is_first_name(words[0]) or (is_first and not is_ordinary(words[0]))):
-        return words[job + 1 :] if len(words) > job + 2 and is_first_name(words[job + 1]) else []
-    end = 2
-    while end < job and _continues_name(words[end - 1], words[end]):
-        end += 1
-    return words[:end] if is_person(" ".join(words[:end])) else []
+    return words[job + 1 :] if len(words) > job + 2 and is_first_name(words[job + 1]) else []
 
 
 def _continues_name(before: str, word: str) -> bool:
-    if before.endswith(".") or before in _PARTICLES or (is_first_name(before) and is_surname(word)):
-        return True
-    return not (is_ordinary(word) or _OUTLET.search(word))
+    is_middle = before.endswith(".") or before in _PARTICLES or (is_first_name(before) and is_surname(word))
+    return is_middle or not (is_ordinary(word) or _OUTLET.search(word) or is_first_name(word) or is_surname(before))
 
 
 @lru_cache(maxsize=512)  # a page repeats its byline, and a site its writers
-def _names(byline: str) -> list[tuple[str, str]]:
+def _names(byline: str, site_names: tuple[str, ...]) -> list[tuple[str, str]]:
     """Each with the words and signs that stand between it and the part before."""
     text = one_line(_NOISE.sub(" | ", one_line(byline)))
     parts, between, is_first, found = ["", *_BETWEEN.split(text)], "", True, []
@@ -136,11 +130,11 @@ def _names(byline: str) -> list[tuple[str, str]]:
             part, between = part[by.end() :], "by"
         if not part:
             continue
-        end = _END.search(part)
-        words = (part[: end.start()] if end else part).strip(' :-–—*"').split()
+        before, *after = _PREPOSITION.split(part := _END.split(part)[0], 1)  # an organisation's name goes on after it
+        words = (before if after and (is_person(before) or _JOB.search(before)) else part).strip(' :-–—*"').split()
         if len(words) > 3 and words[: len(words) // 2] * 2 == words:  # once for a picture, and once for the link
             words = words[: len(words) // 2]
-        name = " ".join(words := _without_job(words, is_first=is_first or between == "by"))
+        name = " ".join(words := _leading_name(words, site_names, is_listed=not is_first and "," in between))
         name = name if name.endswith(("Jr.", "Sr.")) else name.rstrip(".")
         is_name = all(
             not word.islower() or word in _PARTICLES or (n and word in _DESKS) for n, word in enumerate(words)

@@ -50,6 +50,20 @@ NAMES = ["Dana Reyes", "Sam Poe", "Kim Lens"]
         ("<p>Story by Dana Reyes, photos by Kim Lens</p>", 1),
         ("<p>By Dana Reyes | Local News | 5 Min Read</p>", 1),
         ("<p>By Dana Reyes • Port Town</p>", 1),
+        ("<p>By Dana Reyes, Los Angeles</p>", 1),
+        ("<p>By Dana Reyes, Georgia Recorder</p>", 1),
+        ("<p>By Dana Reyes BBC News, Washington</p>", 1),
+        ("<p>By Dana Reyes Sioux Falls Argus Leader</p>", 1),
+        ("<p>By Dana Reyes and Sam Poe Tribune News Service</p>", 2),
+        ("<p>By Dana Reyes and Agence France-Presse</p>", 1),
+        ("<p>By Dana Reyes in Washington and Sam Poe in London</p>", 2),
+        ("<p>By Dana Reyes + Sam Poe</p>", 2),
+        ("<p>By Dana Reyes MD</p>", 1),
+        ("<p>By Dana Reyes 5 min read</p>", 1),
+        ("<p>By Dana Reyes | Edited by Sam Poe</p>", 1),
+        ("<p>Written by Dana Reyes. Medically reviewed by Sam Poe</p>", 1),
+        ("<p>Commentary by Dana Reyes</p>", 1),
+        ("<p>Posted By: Dana Reyes on: March 3, 2026</p>", 1),
     ],
 )
 def test_only_the_writers_are_authors(story, top, count):
@@ -68,6 +82,9 @@ def test_only_the_writers_are_authors(story, top, count):
         ({"@type": "Organization", "name": "Blue Heron"}, "<p>By Dana Reyes</p>", 1),
         ({"@type": "Person", "name": "Dana Reyes"}, "<p>By Dana Reyes, Blue Heron</p>", 1),
         ("dreyes", "<p>By Dana Reyes</p>", 1),
+        ("Kim Lens", "<p>By Dana Reyes, Associated Press</p>", 1),
+        ("Hearst Connecticut", "<p>By Dana Reyes</p>", 1),
+        ("Dana Reyes", "<div class=author>Dana Reyes</div><p>Reviewed by <a rel=author href=/k>Kim Lens</a></p>", 1),
         ("Dana Reyes", "<p>DANA REYES and SAM POE</p>", 2),
         ("Dana K. Reyes", "<p>By Dana Reyes and Sam Poe</p>", 2),
         (
@@ -102,6 +119,15 @@ def test_a_name_alone_under_the_headline_is_a_byline(story, top, count):
 def test_the_organisation_that_is_shown_goes_before_the_desk_that_is_declared(story):
     article = story.read(ld={"author": "Bugle staff"}, top="<p>By State Health Department</p>")
     assert article.authors == ["State Health Department"]
+
+
+@pytest.mark.parametrize("name", ["University of Washington", "The Press of Atlantic City", "Los Angeles Daily News"])
+def test_an_organisations_name_stays_whole(story, name):
+    assert story.read(top=f"<p>By {name}</p>").authors == [name]
+
+
+def test_a_byline_after_the_text_does_not_overrule_the_metadata(story):
+    assert story.read(story.p() + "<div>By Sam Poe</div>", ld={"author": "Dana Reyes"}).authors == ["Dana Reyes"]
 
 
 @pytest.mark.parametrize("name", ["Dana Post", "Ana María de la Cruz", "Kim Page", "April May"])
