@@ -6,6 +6,7 @@ Both choices add up signs by the fitted weights.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from math import log, log1p
 
 from newsfinder.extract.blocks import HARMLESS, Block, Marks, ends_sentence, find_blocks, lineages
@@ -47,6 +48,7 @@ class Container:
         self._own_article = _article_of(self._around_headline) or _article_of(first) if headline else None
         # Its <article> holds more than a standfirst, so any other is another story's.
         self._is_enclosed = sum(len(b.lines) for b in below if _holds(self._own_article, b.lines[0].index)) > 1
+        self._links_before = [0, *accumulate([line.linked > 0.6 for line in layout.lines])]
         self.ends = self._find_ends(headline) if headline else {}
 
     def story(self) -> list[Block]:
@@ -60,11 +62,10 @@ class Container:
         keywords = set(_KEYWORD.findall(f"{self._pointers.title} {self._pointers.summary}".lower()))
         for block in dict.fromkeys(longest + self._free[:3]):
             start, text = block.lines[0].index, _opening(block, 6)
-            since = self._lines[self._start + 1 : start] if self._start >= 0 else []
             signs = {
                 "prose, up to a brief's": log(min(block.prose, 600) / 100),
                 "words of the headline and summary": sum(map(text.__contains__, keywords)) / (len(keywords) + 1),
-                "links since the headline": log1p(sum([line.linked > 0.6 for line in since])),
+                "links since the headline": self._links_between(self._start + 1, start) if self._start >= 0 else 0,
                 "in the headline's article": _holds(self._own_article, start),
                 "above the headline": block.lines[-1].index < self._start,
             }
@@ -85,13 +86,11 @@ class Container:
                 continue
             if not (marks := self._marks.up_to(box, around)).isdisjoint(_NEVER_JOINED):
                 continue
-            between = self._lines[last + 1 : start] if start > last else self._lines[end + 1 : first]
+            low, high = (last + 1, start) if start > last else (min(end + 1, first), first)
             is_plain, same_tag, text = marks <= HARMLESS, (box.tag, box.role) == (own.tag, own.role), _opening(block, 3)
             is_text = block.holder is core.holder if same_tag else box.tag in _TEXT_TAGS or "quotation" in marks
-            adjoins, words = (
-                is_plain and same_tag and len(between) < 5,
-                [word for word in text.split() if len(word) > 4],
-            )
+            adjoins = is_plain and same_tag and high - low < 5
+            words = [word for word in text.split() if len(word) > 4]
             is_alike = is_plain and same_tag and box.names == own.names
             signs = {
                 "prior": 1,
@@ -99,7 +98,7 @@ class Container:
                 "quotes someone": is_plain and any(word in text for word in ("”", " said", " says")),
                 "at another depth": log1p(min(abs(box.depth - own.depth), 2)),
                 "within its box": _holds(core.holder, start),
-                "links between": log1p(sum([line.linked > 0.6 for line in between])),
+                "links between": self._links_between(low, high),
                 "in the box beside it": is_alike and block.holder.parent is core.holder.parent,
                 "outside the headline's box": not _holds(whole, start),
                 "outside the box named as the body": bool(named and "body" not in marks and not _holds(named, start)),
@@ -107,9 +106,12 @@ class Container:
                 "paragraphs that adjoin it": adjoins and len(block.lines) > 1,
                 "one paragraph after its box": start >= core.holder.end and len(block.lines) == 1,
                 "a <div> beside other markup": box.tag == "div" and not same_tag,
-                "only an advertisement between": adjoins and any(map(_is_advertisement, between)),
+                "only an advertisement between": adjoins and any(map(_is_advertisement, self._lines[low:high])),
             }
             yield block, signs | self._signs(block, marks, last)
+
+    def _links_between(self, start: int, end: int) -> float:
+        return log1p(max(self._links_before[end] - self._links_before[start], 0))
 
     def _may_be_story(self, block: Block) -> bool:
         """Sites give any name to the box around a story, so several paragraphs outweigh a name."""

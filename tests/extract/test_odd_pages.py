@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 from hypothesis import given
@@ -56,6 +57,15 @@ DEEP = {
 def test_a_page_past_the_nesting_limit_is_refused(story, name):
     with pytest.raises(ValueError, match="nested deeper"):
         extract(DEEP[name], story.url)
+
+
+def test_the_time_grows_with_the_number_of_blocks_and_not_with_its_square(story):
+    def cpu(count):
+        began = time.process_time()
+        story.read(f"<div>{story.p(0, 2)}</div>" * count)
+        return time.process_time() - began
+
+    assert cpu(8_000) < 30 * min(cpu(800), cpu(800))
 
 
 def test_nesting_below_the_limit_is_read(story):
