@@ -1,7 +1,8 @@
 """Chooses the words of newsfinder/extract/words.json by the saved pages and links. fit_weights.py runs it.
 
-A word of candidate_words.toml is kept if several sites use it, and few of them in another sense than its list's. The
-section words have no candidates: they are those, other than names, that the menus of several sites use in addresses.
+A word of candidate_words.toml is dropped if too many of the sites that use it do so in another sense than its list's.
+One that no saved site uses is kept, since few of them are local ones. The section words have no candidates: they are
+those, other than names, that the menus of several sites use in addresses.
 """
 
 import tomllib
@@ -24,8 +25,7 @@ from tests.heuristics.addresses import OTHERS, STORIES
 _GROUPS = tomllib.loads(Path(__file__).with_name("candidate_words.toml").read_text("utf-8"))
 CANDIDATES = {name: frozenset(words.split()) for group in _GROUPS.values() for name, words in group.items()}
 SECTIONS = "section words"
-# For any other list, one site is enough: asking for two costs links on the sites that are left out.
-FEWEST_SITES = {SECTIONS: 4} | dict.fromkeys(_GROUPS["classes"], 2)
+FEWEST_SITES = 4  # for a section word
 MOST_WRONG = {"story folders": 0.5}  # the share of its sites that may use a word otherwise; for any other list, 0.25
 MADE_UP = ""  # the site of the tests' addresses, which show what local sites have and the saved ones lack
 
@@ -40,13 +40,15 @@ def use(table: dict[str, frozenset[str]]) -> None:
 
 def choose(left_out: frozenset[str] = frozenset()) -> dict[str, frozenset[str]]:
     """The lists, from all sites but those left out."""
-    table: dict[str, set[str]] = {name: set() for name in (*CANDIDATES, SECTIONS)}
+    table = {name: set(words) for name, words in CANDIDATES.items()} | {SECTIONS: set()}
     for (name, word), sites in _tallies().items():
         votes = [vote for site, vote in sites.items() if site not in left_out]
-        is_usual = len(votes) >= FEWEST_SITES.get(name, 1)
+        is_usual = len(votes) >= FEWEST_SITES or name != SECTIONS
         is_sound = sum(vote < 0 for vote in votes) <= MOST_WRONG.get(name, 0.25) * len(votes)
         if sites[MADE_UP] > 0 or (is_usual and is_sound):
             table[name].add(word)
+        else:
+            table[name].discard(word)
     return {name: frozenset(words) for name, words in table.items()}
 
 

@@ -52,8 +52,8 @@ _LISTING_QUERY = re.compile(
 _FILTER_QUERY = re.compile(r"(?:^|&)(?:s|tag|cat|category|author)=")
 # A link's text that says nothing of the page, and a style sheet's debris.
 _SAYS_NOTHING = re.compile(
-    r"\W*(?:(?:read|continue|full|click|updated?|posted)\b.{0,22}|more|here|details|\d* ?comments?|.{1,12} ago|[\d:]*"
-    r"|audio|gallery|listen|live|play|photos?|video|watch|.*\{.*)\W*"
+    r"\W*(?:(?:read|continue|full|click|updated?|posted)\b.{0,22}|more|here|details|\d* ?(?:comment|share)s?"
+    r"|.{1,12} ago|[\d:]*|audio|gallery|listen|live|play|photos?|video|watch|.*\{.*)\W*"
 )
 _ASIDE = re.compile(r"\(?opens in (?:a )?new (?:window|tab)\)?")
 
@@ -133,7 +133,8 @@ def link_signs(address: Address, text: str) -> Iterator[str]:
         yield "standing page"
     # Few sections have a longer name, and many headlines have only common words.
     elif 0 < len(telling) < 4 and not (period or address.has_id) and telling[-1] in sections:
-        yield "slug of section words" if sections.issuperset(telling) else "slug that ends in a section word"
+        are_all = "slug of section words" if len(telling) < 3 else "slug of three section words"
+        yield are_all if sections.issuperset(telling) else "slug that ends in a section word"
     if said:
         yield f"link text of {min(len(said), _MOST_WORDS)}"
         # A menu names a page in stock words, or in fewer than its slug has. A headline seldom does.

@@ -24,7 +24,7 @@ STORIES = f"""
     /news/student-wins-essay-contest /news/hospital-to-lay-off-staff /news/airport-terminal-named-best-of-the-year
     /news/city-council-election-results /2026/03/04/county-changes-its-privacy-policy/ /news/search-ends-for-hiker
     /news/school-board-election-results/ /news/county-court-election-results-today
-    /sports/girls-basketball-state-results
+    /sports/girls-basketball-state-results /news/city-council-budget/ /news/bridge-repair-delays/
     /2026/03/04/council-votes/amp/ /news/council-delays-bridge-vote?utm_source=rss#comments
     /noticias/el-concejo-aplaza-la-votaci%C3%B3n /obituaries/jane-doe /category/news/2026/03/04/council-votes/
     /topics/health/clinic-to-close-after-forty-years-downtown /news/mayor-asks-residents-to-work-with-police
@@ -53,6 +53,7 @@ OTHERS = f"""
     /search/council-delays-bridge-vote /job/1330862/night-porter-wanted/ /product/framed-front-page-of-the-flood/
     /autor/ana-maria-de-la-cruz/ /venue/old-town-opera-house/ /places/old-town-hardware-and-feed/
     /enter-to-win-four-tickets/ /fair-tickets-contest-rules/ /boat-giveaway-official-rules/ /meet-our-news-team/
+    /coupons/best-buy-promo-codes/ /shop/womens-blue-team-hoodie/
 """.split()
 WITH_TEXT = [
     ("/bridge-vote/", "Council delays its vote on the bridge again", True),
@@ -62,6 +63,7 @@ WITH_TEXT = [
     ("/valley-public-radio-signal-map", "Signal Map", False),
     ("/news/bridge-vote-delayed", "Read more »", True),
     ("/news/bridge-vote-delayed", "2 hours ago", True),
+    ("/news/bridge-vote-delayed", "12 Shares", True),
     ("/news/bridge-vote-delayed", "img.wide{width:100%}", True),
     ("/2026/03/04/council-votes/", "Politics", True),
     (f"/obituaries/jane-doe/article_{UUID}.html", "Jane Doe", True),
