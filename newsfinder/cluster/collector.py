@@ -23,8 +23,9 @@ class Collector:
             remove_boilerplate(self.intake, found.station.key, article, article.id)
             if known := self._stored_as(found):
                 renamed[article.id or ""], article.id = known, known
-            now = clock.now()
-            receipt = self.intake.receive(article, found.station, feed_url=found.feed_url, since=found.since, now=now)
+            receipt = self.intake.receive(
+                article, found.station, feed_url=found.feed_url, since=found.since, now=clock.now(), read_back=False
+            )
             new += receipt.outcome == "new"
             await asyncio.sleep(0)
         # The links are saved after their stories: a link that is marked as seen is never fetched again.

@@ -112,7 +112,8 @@ class RobotsTxt(Middleware):
         landed = origin_of(url) if urlsplit(url).path == "/robots.txt" else origin
         for each in {origin, landed}:
             politeness.save_robots(self.session.store, each, body, now)
-        is_preferred = host_key(landed) == host_key(origin) and landed.startswith(("https:", origin[:5]))
+        is_downgrade = origin.startswith("https:") and not landed.startswith("https:")
+        is_preferred = host_key(landed) == host_key(origin) and not is_downgrade
         return Rules(landed if is_preferred else origin, self._parse(body), now)
 
     def _parse(self, body: str) -> Protego:

@@ -59,6 +59,7 @@ _ALIKE = {
 _SAME_AS = {word: first for first, others in _ALIKE.items() for word in others.split()}
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+|[.!?:\n]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ings?|ers?|ed|es|(?<!s)s|e|ies|ied|y)$")
+# The look-ahead is only for speed. It lists the first letter of each month and word below.
 _DATE = re.compile(
     rf"(?i)\b(?=[\dadefgjmnopsw])(?:({'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
     r"\.? ?(\d\d?)(?:st|nd|rd|th)?\b(?:, 20\d\d)?"
