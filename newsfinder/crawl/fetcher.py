@@ -74,9 +74,11 @@ class Fetcher:
         return self._items.setdefault(id(item), asyncio.Future())
 
     def item_done(self, item: object, result: bool | Exception) -> bool:
-        """False if nothing was waiting for it."""
-        if not (processed := self._items.pop(id(item), None)) or processed.done():
+        """False if it belongs to no visit."""
+        if not (processed := self._items.pop(id(item), None)):
             return False
+        if processed.done():  # its visit has ended meanwhile, and the next one brings the story again
+            return True
         if isinstance(result, Exception):
             processed.set_exception(result)
         else:

@@ -47,10 +47,18 @@ def reply_to(response: Response) -> Reply | None:
     return reply if reply and not reply.done.done() else None
 
 
+def _is_abandoned(response: Response) -> bool:
+    """Its visit has ended meanwhile. The next visit asks again; read now, it would pass for a page with no visit."""
+    reply: Reply | None = response.meta.get("reply") if response.request else None
+    return reply is not None and reply.done.cancelled()
+
+
 class CollectLinks:
     """Next to the spider. Links and failures are for the visit, and no other middleware would know them."""
 
     async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
+        if _is_abandoned(response):
+            return
         reply = reply_to(response)
         async for each in result:
             if reply and isinstance(each, Link):

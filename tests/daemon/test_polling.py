@@ -2,7 +2,9 @@
 
 import logging
 import threading
+import time
 from datetime import timedelta
+from functools import partial
 from itertools import pairwise
 
 from pytest_twisted import ensureDeferred
@@ -206,6 +208,31 @@ async def test_a_store_that_fails_for_a_while_loses_nothing(world, website, monk
         await world.run(site, hours=1.5)
     world.assert_has(site)
     assert f"{site_key(site.url)}: the disk is full" in caplog.messages
+
+
+@ensureDeferred
+async def test_a_page_that_arrives_after_its_poll_has_failed_does_not_end_the_daemon(world, website, monkeypatch):
+    asked, failed = threading.Event(), threading.Event()
+
+    def full(*_, **__):
+        failed.set()
+        raise StoreError("the disk is full")
+
+    def after(event, page, seconds=0):
+        return lambda: event.wait(15) and (time.sleep(seconds) or page())
+
+    site = world.fill(website().with_feed())
+    await world.run(site)
+    first, late = (site.publish(at=world.now) for _ in range(2))
+    site.routes[first.path] = after(asked, lambda: first.html(site.origin))
+    site.routes[late.path] = lambda: asked.set() or after(failed, lambda: late.html(site.origin), 0.05)()
+    site.routes["/feed/"] = partial(lambda feed: time.sleep(0.2 * failed.is_set()) or feed(), site.routes["/feed/"])
+    with monkeypatch.context() as patch:
+        patch.setattr(Intake, "receive", full)
+        world.at(patch.undo, minutes=40)
+        await world.run(site, hours=1.5)
+    assert failed.is_set()
+    world.assert_has(site)
 
 
 @ensureDeferred

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import threading
+import time
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -37,6 +39,30 @@ def test_closespider_ends_the_crawl_and_the_next_has_the_rest(website, cli, limi
     assert (result.returncode, "Traceback" in result.stderr) == (0, False), result.stderr
     assert (5 if "ITEM" in limit else 0) <= len(result.stdout.splitlines()) <= 12
     assert len(cli(*words).stdout.splitlines()) == len(fresh)
+
+
+HOLDING_MIDDLEWARE = """
+import asyncio
+
+class Hold:
+    async def process_response(self, request, response):
+        while "held" in response.url and not request.meta["reply"].done.done():
+            await asyncio.sleep(0.02)
+        return response
+"""
+
+
+def test_a_page_that_arrives_while_the_crawl_closes_is_left_for_the_next(website, cli):
+    """With its visit gone, it would be judged without its station, its feed's entry and the window."""
+    site, asked = website().with_feed(), threading.Event()
+    first, held = site.publish(), site.publish("Bridge work is held up by rain")
+    site.routes[held.path] = lambda: asked.set() or held.html(site.origin)
+    site.routes[first.path] = lambda: asked.wait(15) and (time.sleep(0.1) or first.html(site.origin))
+    (cli.folder / "holding.py").write_text(HOLDING_MIDDLEWARE)
+    words = (*f"-m newsfinder crawl rss -a url={site.url} -a only_new=true -o -:jsonl".split(), *QUICK)
+    limit = ("-s", "CLOSESPIDER_ITEMCOUNT=1", "-s", 'DOWNLOADER_MIDDLEWARES={"holding.Hold": 1}')
+    runs = [python(*words, *more, cwd=cli.folder).stdout.splitlines() for more in (limit, ())]
+    assert [[json.loads(line)["title"] for line in lines] for lines in runs] == [[first.title], [held.title]]
 
 
 def test_closing_does_not_wait_for_a_crawl_delay(website, cli):
