@@ -98,7 +98,9 @@ def scores(problems: list[Problem], extra_words: dict[str, frozenset[str]]) -> I
         kept = mean(found.is_article for found, page in results if page.kind == "article")
         refused = [not found.is_article for found, page in results if page.kind != "article"]
         line = f"{change}: {len(results)} pages, body F1 {body:.3f}, articles kept {kept:.3f}"
-        yield line + (f", other pages refused {mean(refused):.3f}" if refused else "")
+        media = [not found.is_article for found, page in results if page.kind in ("video", "gallery")]
+        line += f", other pages refused {mean(refused):.3f}" if refused else ""
+        yield line + (f", videos and galleries refused {sum(media)} of {len(media)}" if media else "")
     for source in sorted({link.source for _, link in links}):
         pairs = [(said, link.is_article) for said, link in links if link.source == source]
         yield f"{source}: F1 {2 * sum(map(all, pairs)) / sum(map(sum, pairs)):.3f}"

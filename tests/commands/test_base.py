@@ -60,7 +60,10 @@ def test_a_wrong_option_is_answered_only_with_one_like_it(capsys, word, advice):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-@pytest.mark.parametrize("command", ["tags list", "near Seattle --stations s.csv -s DOWNLOAD_DELAY=0.1"])
+@pytest.mark.parametrize(
+    "command",
+    ["--help", "--version", "near --help", "tags list", "near Seattle --stations s.csv -s DOWNLOAD_DELAY=0.1"],
+)
 def test_output_to_a_full_disk_ends_in_one_line(tmp_path, store, website, command):
     site = website().with_feed()
     site.fill()

@@ -115,14 +115,8 @@ class BaseCommand(ABC):
             self.exitcode = error.exit_status
         except KeyboardInterrupt as stop:
             self.exitcode = 128 + stop.number if isinstance(stop, _Signalled) else INTERRUPTED
-        except BrokenPipeError:  # the reader, such as `head`, has seen enough
-            drop_output()
         except OSError as error:
-            if error.errno not in _NO_ROOM:
-                raise
-            say(f"newsfinder: cannot write {error.filename or 'the output'}: {error.strerror}")
-            self.exitcode = 1
-            drop_output()
+            self.exitcode = report_failed_write(error) or self.exitcode
 
     def _not_understood(self, word: str) -> str:
         options = [option for option in self.parser._option_string_actions if option.startswith("--")]
@@ -153,6 +147,17 @@ def _set(settings: "Settings", name: str, value: str) -> None:
             settings.getdict(name)
     except (ValueError, TypeError, AttributeError):
         raise InputError(f'-s {name}: {value!r} is not a JSON object, such as {{"name": 300}}') from None
+
+
+def report_failed_write(error: OSError) -> int:
+    """The exit status after a full disk, or after a reader such as `head` has seen enough. Other errors are raised."""
+    is_full = error.errno in _NO_ROOM
+    if is_full:
+        say(f"newsfinder: cannot write {error.filename or 'the output'}: {error.strerror}")
+    elif not isinstance(error, BrokenPipeError):
+        raise error
+    drop_output()
+    return int(is_full)
 
 
 def drop_output() -> None:

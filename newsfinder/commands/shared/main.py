@@ -8,7 +8,7 @@ from pkgutil import iter_modules
 from typing import Any, NoReturn
 
 from newsfinder import __version__, commands
-from newsfinder.commands.shared.base import BaseCommand
+from newsfinder.commands.shared.base import BaseCommand, report_failed_write
 from newsfinder.errors import did_you_mean
 
 # Scrapy's own commands that are of use here.
@@ -18,6 +18,9 @@ _SCRAPY_COMMANDS = ("list", "settings", "shell", "fetch", "parse", "version")
 class _Parser(argparse.ArgumentParser):
     def _parse_optional(self, arg_string: str) -> Any:
         return None if arg_string.startswith("-:") else super()._parse_optional(arg_string)  # as in -o -:jsonl
+
+    def print_help(self, file: Any = None) -> None:
+        print(self.format_help(), end="", file=file)  # argparse would hide a write that fails
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"newsfinder: {message}; see {self.prog} --help\n")
@@ -52,6 +55,16 @@ def _overview(names: list[str]) -> str:
 
 
 def main() -> None:
+    try:
+        try:
+            _dispatch()
+        finally:
+            sys.stdout.flush()  # help is printed outside any command
+    except OSError as error:
+        sys.exit(report_failed_write(error))
+
+
+def _dispatch() -> None:
     os.environ["SCRAPY_SETTINGS_MODULE"] = "newsfinder.settings"
     names = [module.name for module in iter_modules(commands.__path__) if not module.ispkg]
     first = sys.argv[1] if len(sys.argv) > 1 else "--help"
