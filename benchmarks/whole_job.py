@@ -70,9 +70,18 @@ def peer_python(peer, folder):
     return python
 
 
+def installed_python(folder):
+    """With newsfinder as a user installs it. Beside the developers' NumPy, making a new store would load that too."""
+    python = folder / "newsfinder" / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", folder / "newsfinder"], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", ROOT], check=True)
+    return python
+
+
 def peers(args):
     def runs():
-        yield "newsfinder", simulate("", CRAWL)
+        yield "newsfinder", simulate("", [installed_python(args.environments), *CRAWL[1:]])
         for peer in args.only or PEERS:
             command = [peer_python(peer, args.environments), WEB / "peers" / "run.py", peer, "{stations}", "{out}"]
             yield peer, simulate("", command)
