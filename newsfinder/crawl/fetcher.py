@@ -81,6 +81,7 @@ class Fetcher:
             return True
         if isinstance(result, Exception):
             processed.set_exception(result)
+            processed.exception()  # or asyncio logs a traceback, should the visit end before it looks
         else:
             processed.set_result(result)
         return True

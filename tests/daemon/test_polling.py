@@ -6,6 +6,7 @@ import time
 from datetime import timedelta
 from functools import partial
 from itertools import pairwise
+from random import Random
 
 from pytest_twisted import ensureDeferred
 
@@ -13,7 +14,7 @@ from newsfinder.crawl.decisions.schedule import Bounds
 from newsfinder.newsroom.intake import Intake
 from newsfinder.publish import announce
 from newsfinder.publish.services import Service
-from newsfinder.store import links, sites, watchlist
+from newsfinder.store import Store, links, sites, watchlist
 from newsfinder.store.database import StoreError
 from newsfinder.urls import site_key, url_key
 from tests.website import document, stations_file
@@ -208,6 +209,28 @@ async def test_a_store_that_fails_for_a_while_loses_nothing(world, website, monk
         await world.run(site, hours=1.5)
     world.assert_has(site)
     assert f"{site_key(site.url)}: the disk is full" in caplog.messages
+
+
+@ensureDeferred
+async def test_writes_that_fail_anywhere_in_a_poll_lose_nothing(world, website, monkeypatch):
+    chance, execute, failed = Random(1), Store.execute, []
+
+    def unreliable(self, sql, *more):
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")) and chance.random() < 0.1:
+            failed.append(sql)
+            raise StoreError("the disk is full")
+        return execute(self, sql, *more)
+
+    kinds = website().with_feed(), website().with_feed(full_text=True), website().with_sitemap()
+    await world.run(*map(world.fill, kinds))
+    for site in kinds:
+        world.keep_publishing(site, 6, 8)
+    with monkeypatch.context() as patch:
+        world.at(lambda: patch.setattr(Store, "execute", unreliable), minutes=1)
+        world.at(patch.undo, minutes=70)
+        await world.run(*kinds, hours=6)
+    assert failed
+    world.assert_has(*kinds)
 
 
 @ensureDeferred
