@@ -82,7 +82,8 @@ def kind_of_page(page: Document, sections: list[str], *, signed: bool) -> str:
     if metadata.has_type("advertisercontentarticle") or any(_is_sponsors(x) for x in beside if x.index != start):
         return "sponsored"
     is_written = signed or bool(metadata.stories)  # as a review is, which declares the product too
-    is_product = metadata.has_type("product", "vehicle", "car") or metadata.tag("og:type").startswith("product")
+    og_type = metadata.tag("og:type").lower()
+    is_product = metadata.has_type("product", "vehicle", "car") or og_type.startswith("product")
     is_offer = metadata.has_type("jobposting", "realestatelisting") or (is_product and not is_written)
     has_seller = any(_TO_SELLER.fullmatch(line.text) for line in page.layout.lines[start : start + 30])
     if (is_offer or has_seller) and not (signed and metadata.stories):

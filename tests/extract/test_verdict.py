@@ -103,6 +103,11 @@ def test_other_pages_are_known_by_their_schema(story, kind):
     assert not dressed(story, story.title, thing={"@type": kind, "name": story.title}).is_article
 
 
+@pytest.mark.parametrize("og_type", ["product", "Product"])
+def test_a_product_is_known_by_its_og_type_in_any_case(story, og_type):
+    assert story.read(head=f'<meta property="og:type" content="{og_type}">').kind == "classified"
+
+
 @pytest.mark.parametrize("folder", ["contests", "calendar", "tag", "staff"])
 def test_other_pages_are_known_by_their_folder(story, folder):
     assert not dressed(story, story.title, url=story.url.replace("/news/", f"/{folder}/")).is_article
