@@ -1,7 +1,7 @@
 import json
 import subprocess
 import sys
-import time
+from itertools import count
 
 import pytest
 from hypothesis import given
@@ -59,13 +59,22 @@ def test_a_page_past_the_nesting_limit_is_refused(story, name):
         extract(DEEP[name], story.url)
 
 
-def test_the_time_grows_with_the_number_of_blocks_and_not_with_its_square(story):
-    def cpu(count):
-        began = time.process_time()
-        story.read(f"<div>{story.p(0, 2)}</div>" * count)
-        return time.process_time() - began
+def test_the_work_grows_with_the_number_of_blocks_and_not_with_its_square(story):
+    def lines_run(blocks):
+        steps, earlier = count(), sys.gettrace()
 
-    assert cpu(8_000) < 30 * min(cpu(800), cpu(800))
+        def trace(*_):
+            next(steps)
+            return trace
+
+        sys.settrace(trace)
+        try:
+            story.read(f"<div>{story.p(0, 2)}</div>" * blocks)
+        finally:
+            sys.settrace(earlier)
+        return next(steps)
+
+    assert lines_run(8_000) < 30 * min(lines_run(800), lines_run(800))
 
 
 def test_nesting_below_the_limit_is_read(story):
