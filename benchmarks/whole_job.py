@@ -62,29 +62,22 @@ def table(columns, rows):
         print(f"| {' | '.join([name, *cells])} |", flush=True)
 
 
-def peer_python(peer, folder):
-    python = folder / peer / "bin" / "python"
+def python_with(environment, *packages):
+    """The Python of an environment of their own. pip leaves a peer that is there as it is, and renews a checkout."""
+    python = environment / "bin" / "python"
     if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", folder / peer], check=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", peer, "lxml_html_clean"], check=True)
-    return python
-
-
-def installed_python(folder):
-    """With newsfinder as a user installs it. Beside the developers' NumPy, making a new store would load that too."""
-    python = folder / "newsfinder" / "bin" / "python"
-    if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", folder / "newsfinder"], check=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", ROOT], check=True)
+        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *packages], check=True)
     return python
 
 
 def peers(args):
     def runs():
-        yield "newsfinder", simulate("", [installed_python(args.environments), *CRAWL[1:]])
+        # As a user installs it. Beside the developers' NumPy, making a new store would load that too.
+        yield "newsfinder", simulate("", [python_with(args.environments / "newsfinder", ROOT), *CRAWL[1:]])
         for peer in args.only or PEERS:
-            command = [peer_python(peer, args.environments), WEB / "peers" / "run.py", peer, "{stations}", "{out}"]
-            yield peer, simulate("", command)
+            python = python_with(args.environments / peer, peer, "lxml_html_clean")
+            yield peer, simulate("", [python, WEB / "peers" / "run.py", peer, "{stations}", "{out}"])
 
     columns = ["recall", "precision", "wall_s", "floor_s", "cpu_ms_per_article", "requests_per_article", "rude"]
     table(columns, runs())

@@ -41,15 +41,19 @@ class Reply:
             self.done.set_exception(result)
 
 
+def _carried_reply(response: Response) -> Reply | None:
+    return response.meta.get("reply") if response.request else None
+
+
 def reply_to(response: Response) -> Reply | None:
     """None for a response with no visit behind it."""
-    reply: Reply | None = response.request.meta.get("reply") if response.request else None
+    reply = _carried_reply(response)
     return reply if reply and not reply.done.done() else None
 
 
 def _is_abandoned(response: Response) -> bool:
     """Its visit has ended meanwhile. The next visit asks again; read now, it would pass for a page with no visit."""
-    reply: Reply | None = response.meta.get("reply") if response.request else None
+    reply = _carried_reply(response)
     return reply is not None and reply.done.cancelled()
 
 

@@ -55,7 +55,8 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
     has_dateline = starts_story and bool(dates) and dates[0].index < first
     is_brief = starts_story and (signed or metadata.stories or has_dateline)
     is_gone = _GONE_TITLE.fullmatch(title.lower()) or (prose < 600 and _GONE_TEXT.search(page.text[:600].lower()))
-    is_elsewhere = ruled_out(address) == "listing" or address.folders & WORDS["never stories"]
+    ruled_out_as = ruled_out(address)
+    is_elsewhere = ruled_out_as == "listing" or address.folders & WORDS["never stories"]
     return {
         "prior": 1,
         # A low rank counts for less where the address has a number, which may be all that names the story.
@@ -64,7 +65,7 @@ def page_signs(page: Page, values: Mapping[str, bool | float], listed_as: str | 
         "linked_headlines": 0.3 if values["linked_headlines"] is True else values["linked_headlines"],
         "is_not_from_subdomain": values["is_not_from_subdomain"] - 1,
         "address or schema of another page": not is_reported and bool(is_elsewhere or metadata.has_type(*_OTHER_TYPES)),
-        "front page": "//" in page.url and ruled_out(address) == "front_page",
+        "front page": "//" in page.url and ruled_out_as == "front_page",
         "error page": bool(is_gone) and not (dated and signed and prose > 200),
         "password": page.is_protected,
         "listed": listed_as is not None,
